@@ -1,0 +1,57 @@
+# Each target makes .venv first if it has to.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+# Quarto from PATH if it is there, or else conda-forge's.
+QUARTO_ENV := $(if $(shell command -v quarto),,.quarto-env)
+WITH_QUARTO := $(if $(QUARTO_ENV),micromamba run -p $(CURDIR)/$(QUARTO_ENV))
+
+.PHONY: reconstruct test lint export outputs readme site in-sync benchmark
+
+reconstruct: .venv/core
+	$(BIN)/ppsnu reconstruct $(ARGS)
+
+test: .venv/dev
+	$(BIN)/nbdev-test --timing
+	$(BIN)/pytest
+
+lint: .venv/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+export: .venv/dev
+	$(BIN)/ruff format
+	$(BIN)/nbdev-export
+
+outputs: export
+	$(BIN)/nbdev-test --save
+	$(BIN)/nbdev-clean
+
+readme: .venv/dev $(QUARTO_ENV)
+	$(WITH_QUARTO) $(BIN)/nbdev-readme
+
+site: .venv/dev $(QUARTO_ENV)
+	$(WITH_QUARTO) $(BIN)/nbdev-docs
+
+in-sync: export readme
+	@git status --porcelain -- ppsnu README.md index_files | (! grep .) \
+		|| { echo "These differ from the notebooks: run make export readme, and commit."; exit 1; }
+
+benchmark: .venv/dev
+	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+.venv/core: settings.ini constraints.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -c constraints.txt -e .
+	touch $@
+
+.venv/dev: .venv/core
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[dev]"
+	touch $@
+
+.quarto-env:
+	@command -v micromamba >/dev/null \
+		|| { echo "The site needs Quarto (quarto.org), or micromamba to fetch it."; exit 1; }
+	micromamba create --yes --quiet -p $(CURDIR)/$@ -c conda-forge quarto=1.9.38

@@ -1,0 +1,16 @@
+format:
+  html:
+    theme: cosmo
+    css: styles.css
+    toc: true
+    code-overflow: wrap
+    html-math-method: mathml
+  commonmark: default
+
+website:
+  navbar:
+    background: primary
+    search: true
+  sidebar:
+    style: floating
+    collapse-level: 1
