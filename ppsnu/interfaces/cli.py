@@ -71,7 +71,7 @@ def parser() -> ArgumentParser:
         commands, "train", "train an emulator on CAMB; run it again to resume", "results/emulator"
     )
     add("--runs", type=int, metavar="N", help="training cosmologies (default: 780)")
-    add("--points", type=int, metavar="N", help="points in each of two test sets (default: 200)")
+    add("--points", type=int, metavar="N", help="points in each of two test sets (default: 120)")
     add("--workers", type=int, metavar="N", help="processes (default: one per core)")
     return top
 

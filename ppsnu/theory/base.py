@@ -36,24 +36,26 @@ class Theory:
         "Lensed spectra at every multipole, and the expansion history."
         raise NotImplementedError
 
-    def observables(self, cosmology: Cosmology, spectrum: PowerFunction) -> Observables:
-        "The same with spectra as coefficients of `basis`, taking the resolution on trust."
-        return self(cosmology, spectrum)
+    def evaluate(
+        self, cosmology: Cosmology, spectrum: PowerFunction
+    ) -> tuple[Observables, dict[str, Real]]:
+        "The same as coefficients of `basis`, and where the model lies within the `limits`."
+        return self(cosmology, spectrum), {}
+
+    def hubble(self, cosmology: Cosmology) -> Array:
+        "H0 alone."
+        return jnp.asarray(self(cosmology, REFERENCE).H0)
 
     def basis(self) -> dict[str, Floats] | None:
         "For each spectrum, the matrix from coefficients to multipoles. None if they are the same."
         return None
 
     def missed_chi2(self, spectrum: PowerFunction) -> Real:
-        "The χ² at stake in structure of `spectrum` that `observables` would pass over."
+        "The χ² at stake in structure of `spectrum` that `evaluate` would pass over."
         return 0.0
 
     def limits(self) -> dict[str, tuple[float, float]]:
-        "The range of each of the `coordinates` that the theory covers."
-        return {}
-
-    def coordinates(self, cosmology: Cosmology, spectrum: PowerFunction) -> dict[str, Real]:
-        "Where a model lies in the `limits`."
+        "The range of each quantity that the theory limits."
         return {}
 
     def describe(self) -> dict[str, object]:

@@ -123,9 +123,9 @@ class Emulator(Theory):
         k = jnp.asarray(np.exp(ln_kd) / distance)
         return tabulate(spectrum, k) / REFERENCE(k)
 
-    def _evaluate(
+    def evaluate(
         self, cosmology: Cosmology, spectrum: PowerFunction
-    ) -> tuple[dict[str, Real], Observables]:
+    ) -> tuple[Observables, dict[str, Real]]:
         where, x, H0, rdrag, distance = self._geometry(cosmology)
         where = {name: _within(name, where[name], *ends) for name, ends in self.box.items()}
         ratio = self._ratio(spectrum, self.smooth.ln_kd, distance)
@@ -133,18 +133,15 @@ class Emulator(Theory):
         guard = 0 * sum(where.values())  # NaN if a traced point is outside
         tt, te, ee, pp = self._spectra(x, cosmology.tau, ratio, guard)
         H0 = H0 + guard
-        return where, Observables(tt, te, ee, pp, H0, rdrag + guard, Background(cosmology, H0))
+        return Observables(tt, te, ee, pp, H0, rdrag + guard, Background(cosmology, H0)), where
 
-    def observables(self, cosmology: Cosmology, spectrum: PowerFunction) -> Observables:
-        return self._evaluate(cosmology, spectrum)[1]
-
-    def coordinates(self, cosmology: Cosmology, spectrum: PowerFunction) -> dict[str, Real]:
-        return self._evaluate(cosmology, spectrum)[0]
+    def hubble(self, cosmology: Cosmology) -> Array:
+        return jnp.asarray(self._geometry(cosmology)[2])
 
     def __call__(self, cosmology: Cosmology, spectrum: PowerFunction) -> Prediction:
         missed = self.missed_chi2(spectrum)
         guard = 0 * checked(missed, missed < RESOLVED, lambda: too_fine(missed))
-        short = self.observables(cosmology, spectrum)
+        short, _ = self.evaluate(cosmology, spectrum)
         return Prediction(
             ell=np.arange(2, LMAX + 1),
             **{name: self._basis[name] @ getattr(short, name) + guard for name in SPECTRA},

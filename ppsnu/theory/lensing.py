@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['potential_matrix', 'Lensing']
 
-# %% ../../nbs/theory/24_lensing.ipynb #d376b317
+# %% ../../nbs/theory/24_lensing.ipynb #1a48e932
 from dataclasses import dataclass
+from operator import mul
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +21,7 @@ from .resolution import spline_matrix
 # %% ../../nbs/theory/24_lensing.ipynb #c6614cdd
 _ORDERS = (0, 2, 0, 4)  # of the correlation functions TT, TE and the two of EE
 _TAIL_NODES = 4
+_PROBES = np.array([600, 1200, 1800, 2500, 3500]) ** 2 / 2  # the five values of x
 
 
 def _angles() -> tuple[Floats, Floats]:
@@ -28,6 +30,14 @@ def _angles() -> tuple[Floats, Floats]:
     theta = np.arccos(cosines)
     taper = np.sin(np.pi / 2 * np.clip((0.05 - theta) / 0.015, 0, 1)) ** 2
     return theta[theta < 0.05], (weights * taper)[theta < 0.05]
+
+
+def _from_probes(x: Floats) -> Floats:
+    "Weights on 1 and on exp(-xσ²) - 1 at the probes that give exp(-xσ²) at each `x`."
+    relative = 7 * np.linspace(0, 1, 400)[:, None] ** 2
+    variance, weights = 2.5e-7 * relative, 1 / (1 + (relative / 1.5) ** 3)
+    known, wanted = (weights * np.expm1(-variance * each) for each in (_PROBES, x))
+    return np.vstack([np.ones(len(x)), np.linalg.lstsq(known, wanted)[0]])
 
 
 def potential_matrix(nodes: Floats, ell: Floats) -> Floats:
@@ -39,7 +49,8 @@ def potential_matrix(nodes: Floats, ell: Floats) -> Floats:
 class Lensing:
     "The lensing of spectra that are given at spline nodes."
 
-    x: Floats
+    probes: Floats
+    from_probes: Floats
     variance: Floats
     anisotropy: Floats
     to_angles: Floats
@@ -77,7 +88,8 @@ class Lensing:
 
         every_node = np.r_[nodes, tail_nodes]
         return cls(
-            x=every_node * (every_node + 1) / 2,
+            probes=_PROBES,
+            from_probes=_from_probes(every_node * (every_node + 1) / 2),
             variance=(1 - J[0]) * w @ potential,
             anisotropy=J[2] * w @ potential,
             to_angles=np.array(to_angles),
@@ -87,14 +99,17 @@ class Lensing:
     def __call__(self, tt: Any, te: Any, ee: Any, pp: Any) -> tuple[Any, Any, Any]:
         "Lensed tt, te and ee, from arrays of either JAX or NumPy."
         xp = pp.__array_namespace__()
-        damping = xp.exp(-xp.outer(self.variance @ pp, self.x))
-        anisotropy = (self.anisotropy @ pp)[:, None]
+        variance, anisotropy = self.variance @ pp, self.anisotropy @ pp
+        powers = xp.concatenate([xp.ones_like(anisotropy), anisotropy, anisotropy**2])
+        dampings = [1, *(xp.exp(-probe * xp.tile(variance, 3)) - 1 for probe in self.probes)]
 
         def change(index: int, spectrum: Any, tail: Any) -> Any:
-            plain, first, second = self.to_angles[index]
-            kernel = damping * (plain + anisotropy * (first + anisotropy * second)) - plain
-            correlation = kernel @ xp.concatenate([spectrum, xp.full(_TAIL_NODES, tail)])
-            return self.to_nodes[index] @ correlation
+            spectrum = xp.concatenate([spectrum, xp.full(_TAIL_NODES, tail)])
+            to_angles = self.to_angles[index].reshape(len(powers), -1)
+            # Products with vectors stay on one core; one with a matrix would wake XLA's threads.
+            sums = [to_angles @ (weights * spectrum) for weights in self.from_probes]
+            plain, first, second = xp.split(powers * sum(map(mul, dampings, sums)), 3)
+            return self.to_nodes[index] @ (plain + first + second - sums[0][: len(plain)])
 
         return (
             tt + change(0, tt, tt[-1]),

@@ -10,6 +10,7 @@ import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -26,13 +27,10 @@ Exponents = NDArray[np.int_]
 
 def _terms(x: Array | Floats, exponents: Exponents) -> Any:
     "Each product of Chebyshev polynomials, for x in JAX or NumPy."
-    factors = []
-    for i, degrees in enumerate(exponents.T):
-        if degrees.max() > 0:
-            xp, variable = x.__array_namespace__(), x[..., i, None]
-            angles = xp.acos(variable) * np.arange(degrees.max() + 1)
-            factors.append(xp.cos(angles) @ np.eye(degrees.max() + 1)[:, degrees])
-    return reduce(lambda a, b: a * b, factors)
+    xp, degrees = x.__array_namespace__(), np.arange(exponents.max() + 1)
+    table = xp.cos(xp.acos(x)[..., None] * degrees).reshape(*x.shape[:-1], -1)
+    factors = table[..., exponents.T + len(degrees) * np.arange(x.shape[-1])[:, None]]
+    return reduce(mul, xp.unstack(factors, axis=-2))
 
 
 @dataclass(frozen=True, eq=False)

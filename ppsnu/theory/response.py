@@ -67,9 +67,11 @@ class Growth:
         "The logarithm of the factor. Subtracting the reference makes it exactly zero there."
         xp, split = x.__array_namespace__(), x.shape[-1]
         offset = self.first[0] + x @ self.first[1 : 1 + split]
-        hidden = xp.tanh(xp.stack([offset + amplitudes @ self.first[1 + split :], offset]))
-        hidden = xp.tanh(self.second[0] + hidden @ self.second[1:])
-        return (hidden[0] - hidden[1]) @ self.last
+
+        def hidden(inputs: Any) -> Any:
+            return xp.tanh(self.second[0] + xp.tanh(inputs) @ self.second[1:])
+
+        return (hidden(offset + amplitudes @ self.first[1 + split :]) - hidden(offset)) @ self.last
 
 # %% ../../nbs/theory/26_response.ipynb #9743271a
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,25 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def command():
+    return str(Path(sys.executable).with_name("ppsnu"))
+
+
+@pytest.fixture(scope="session")
+def ppsnu(command):
+    """Run the installed command, as a user does."""
+
+    def run(*arguments, cwd=None):
+        line = [command, *map(str, arguments)]
+        return subprocess.run(line, cwd=cwd, capture_output=True, text=True, check=False)
+
+    return run
