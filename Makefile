@@ -7,13 +7,16 @@ export PATH := $(BIN):$(PATH)
 QUARTO_ENV := $(if $(shell command -v quarto),,.quarto-env)
 WITH_QUARTO := $(if $(QUARTO_ENV),micromamba run -p $(CURDIR)/$(QUARTO_ENV))
 
+DATA_CELLS := $(if $(PPSNU_DATA),--flags needs_data)
+
 .PHONY: reconstruct test lint export outputs readme site in-sync benchmark
 
 reconstruct: .venv/core
 	$(BIN)/ppsnu reconstruct $(ARGS)
 
 test: .venv/dev
-	$(BIN)/nbdev-test --timing
+	$(if $(PPSNU_DATA),,@echo "Set PPSNU_DATA to run the cells and tests that need Planck's larger files.")
+	$(BIN)/nbdev-test --timing $(DATA_CELLS)
 	$(BIN)/pytest
 
 lint: .venv/dev
@@ -26,7 +29,7 @@ export: .venv/dev
 	$(BIN)/nbdev-export
 
 outputs: export
-	$(BIN)/nbdev-test --save
+	$(BIN)/nbdev-test --save --flags needs_data
 	$(BIN)/nbdev-clean
 
 readme: .venv/dev $(QUARTO_ENV)

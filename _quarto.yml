@@ -3,6 +3,7 @@ format:
     theme: cosmo
     css: styles.css
     toc: true
+    filters: [/links.lua]
     code-overflow: wrap
     html-math-method: mathml
   commonmark: default

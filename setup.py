@@ -10,7 +10,7 @@ settings.read_string(Path(__file__).with_name("settings.ini").read_text(encoding
 
 setup(
     packages=find_packages(include=["ppsnu", "ppsnu.*"]),
-    package_data={"": ["*.npz", "py.typed"]},
+    package_data={"": ["*.json", "*.npz", "py.typed"]},
     install_requires=settings["requirements"]["core"].split(),
     extras_require={name: packages.split() for name, packages in settings["extras"].items()},
 )

@@ -12,8 +12,10 @@ from tempfile import TemporaryDirectory
 
 import camb
 import jax
+import numpyro.distributions as dist
 
 import ppsnu as pn
+from ppsnu.inference.ordering import HIERARCHY_DATA, PAPER_PRIORS
 
 Timing = tuple[str, float, float | None]  # what, seconds, peak memory in GB
 
@@ -47,6 +49,16 @@ def python_calls() -> Iterator[Timing]:
     yield "all spectra, under `jax.jit`", compiled(emulator, cosmology, spectrum), None
     yield "all spectra, plain call", seconds(lambda: emulator(cosmology, spectrum), 50), None
 
+    start = time.perf_counter()
+    priors = {**PAPER_PRIORS, "delta_tilde": dist.Uniform(-3, 3)}
+    result = pn.Model(data=HIERARCHY_DATA, priors=priors).sample("nautilus", progress=False)
+    error = result.sampler["ln_evidence_error"]
+    yield (
+        f"nautilus on the data of `hierarchy`, ln Z to ±{error:.3f}",
+        time.perf_counter() - start,
+        None,
+    )
+
 
 def command(line: str) -> Timing:
     """A whole command in a new process, with nothing cached."""
@@ -72,6 +84,7 @@ COMMANDS = [
     "reconstruct",
     "reconstruct --nodes 100",
     "reconstruct --data planck_ttteee lowl_tt_gauss",
+    "hierarchy",
 ]
 
 

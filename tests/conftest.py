@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -23,3 +24,12 @@ def ppsnu(command):
         return subprocess.run(line, cwd=cwd, capture_output=True, text=True, check=False)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def data_files():
+    """For tests that need the files which are not in the package."""
+    if not os.getenv("PPSNU_DATA"):
+        (pytest.fail if os.getenv("CI") else pytest.skip)(
+            "set PPSNU_DATA to test on Planck's files"
+        )

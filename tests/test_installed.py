@@ -42,7 +42,9 @@ def test_main_job_runs_from_an_install(source, tmp_path):
 
     environment = {**os.environ, "PYTHONPATH": str(site)}
     environment.pop("PPSNU_DATA", None)
-    subprocess.run([sys.executable, "-c", OFFLINE_RUN, site], cwd=tmp_path, env=environment, check=True)
+    subprocess.run(
+        [sys.executable, "-c", OFFLINE_RUN, site], cwd=tmp_path, env=environment, check=True
+    )
     summary = json.loads((tmp_path / "run" / "summary.json").read_text())
     assert summary["chi2_best"] == pytest.approx(201.4, abs=0.7)
     assert (site / "ppsnu" / "theory" / "emulator.npz").stat().st_size < 25e6

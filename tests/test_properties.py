@@ -32,7 +32,11 @@ def test_the_mass_maps_agree(lightest, ordering):
 
 @given(in_the_box)
 def test_the_expansion_is_cambs_to_the_edges_of_the_box(cosmology):
-    assume(omega_lambda(cosmology) > 0.101 and cosmology.mnu <= 2.4 and np.ptp(cosmology.neutrino_masses) <= 0.06)
+    assume(
+        omega_lambda(cosmology) > 0.101
+        and cosmology.mnu <= 2.4
+        and np.ptp(cosmology.neutrino_masses) <= 0.06
+    )
     theirs = camb.get_background(camb_parameters(cosmology, l_sample_boost=1))
     ours = pn.Emulator.load()(cosmology, pn.PowerLaw())
     assert abs(ours.H0 - theirs.Params.H0) < 0.02
@@ -59,7 +63,9 @@ def test_neither_the_angle_nor_the_order_of_masses_changes_a_prediction(H0, mass
 def test_unlensed_spectra_are_linear_in_the_primordial_one(seed, factor):
     rng, response = np.random.default_rng(seed), pn.Emulator.load().smooth.ee
     x, (one, other) = rng.uniform(-0.9, 0.9, 6), rng.uniform(0.5, 2, (2, response.kernels.shape[2]))
-    assert_allclose(response(x, one + factor * other), response(x, one) + factor * response(x, other))
+    assert_allclose(
+        response(x, one + factor * other), response(x, one) + factor * response(x, other)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -87,11 +93,18 @@ def test_whitening_stays_in_bounds_and_knows_its_jacobian(seed, distance):
     assert np.all((low <= x) & (x <= high))
 
     jacobian, ln_jacobian = jax.jacfwd(whitening, has_aux=True)(jnp.asarray(direction / 2))
-    assert_allclose(np.linalg.det(jacobian) / np.linalg.det(whitening.factor), np.exp(ln_jacobian), rtol=1e-6)
+    assert_allclose(
+        np.linalg.det(jacobian) / np.linalg.det(whitening.factor), np.exp(ln_jacobian), rtol=1e-6
+    )
 
 
 def test_single_precision_input_gives_the_double_precision_answer():
-    single = {"ombh2": np.float32(0.0224), "omch2": jnp.float32(0.12), "H0": 67, "tau": np.float32(0.05)}
+    single = {
+        "ombh2": np.float32(0.0224),
+        "omch2": jnp.float32(0.12),
+        "H0": 67,
+        "tau": np.float32(0.05),
+    }
     z = np.random.default_rng(0).normal(size=40).astype(np.float32)
     emulator, gp = pn.Emulator.load(), pn.GP(nodes=40, z=z)
     double = pn.Cosmology(**{name: float(value) for name, value in single.items()})

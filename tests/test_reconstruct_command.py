@@ -63,7 +63,10 @@ def test_an_unconverged_run_says_so_and_takes_a_new_folder(default_run, ppsnu):
 
     summary = summary_of(home / "results" / "reconstruct-2")
     assert not summary["converged"] and len(summary["spectrum"]["k"]) == 30
-    assert (summary["settings"]["fixed"]["length"], summary["settings"]["fixed"]["sigma"]) == ("0.6", "0.2")
+    assert (summary["settings"]["fixed"]["length"], summary["settings"]["fixed"]["sigma"]) == (
+        "0.6",
+        "0.2",
+    )
     assert summary["parameters"]["tau"]["mean"] == pytest.approx(0.052, abs=0.005)
 
 

@@ -15,7 +15,9 @@ RESULTS = sorted((Path(__file__).parent / "stored").glob("result-*"))
 def test_a_stored_result_gives_the_summary_that_was_written_with_it(folder):
     written, result = json.loads((folder / "summary.json").read_text()), pn.load(folder)
     summary = result.summary()
-    assert summary["settings"] == written["settings"] and summary["chi2_best"] == written["chi2_best"]
+    assert (
+        summary["settings"] == written["settings"] and summary["chi2_best"] == written["chi2_best"]
+    )
     assert summary["parameters"].keys() == written["parameters"].keys()
     for name, parameter in written["parameters"].items():
         assert summary["parameters"][name] == pytest.approx(parameter, rel=1e-9)

@@ -22,7 +22,9 @@ def test_killed_training_resumes_to_a_working_emulator(command, ppsnu, tmp_path)
     rough, shipped = pn.Emulator.load(tmp_path / "emulator.npz"), pn.Emulator.load()
     model = pn.Cosmology(ombh2=0.0224, omch2=0.12, theta_star_100=1.041, tau=0.054), pn.PowerLaw()
     assert abs(rough(*model).tt / shipped(*model).tt - 1).max() < 0.05
-    rough_d2, shipped_d2 = (each.accuracy["near Planck"]["errors"]["d2"][0] for each in (rough, shipped))
+    rough_d2, shipped_d2 = (
+        each.accuracy["near Planck"]["errors"]["d2"][0] for each in (rough, shipped)
+    )
     assert rough.provenance["runs"] == 18 and rough_d2 > 10 * shipped_d2
 
     again = ppsnu(*arguments)

@@ -11,6 +11,9 @@ from functools import cache, partial
 from itertools import combinations
 
 from .bandpowers import Dataset
+from .bao import desi_dr2
+from .lensing import planck_lensing
+from .low_multipoles import log_normal, simall, sroll2
 from .planck import lowl_tt_gauss, plik_lite
 from ..physics.checks import known
 
@@ -21,6 +24,13 @@ DATASETS: dict[str, Callable[[], Dataset]] = {
     "planck_ee": partial(plik_lite, "ee"),
     "planck_ttteee": partial(plik_lite, "tt", "te", "ee"),
     "lowl_tt_gauss": lowl_tt_gauss,
+    "lowl_tt": partial(log_normal, "tt"),
+    "lowl_ee": partial(log_normal, "ee"),
+    "lowl_ee_simall": simall,
+    "lowl_ee_sroll2": sroll2,
+    "planck_lensing": planck_lensing,
+    "planck_lensing_cmbmarged": partial(planck_lensing, cmb_marginalised=True),
+    "desi_dr2": desi_dr2,
 }
 
 
@@ -34,13 +44,23 @@ def dataset(name: str) -> Dataset:
 def combine(data: str | Dataset | Iterable[str | Dataset]) -> list[Dataset]:
     "The data sets, by name or as they are, once they are known to be independent."
     listed = [data] if isinstance(data, str | Dataset) else list(data)
-    sets = [each if isinstance(each, Dataset) else dataset(each) for each in listed]
+    sets, missing = list[Dataset](), list[FileNotFoundError]()
+    for each in listed:
+        try:
+            sets.append(each if isinstance(each, Dataset) else dataset(each))
+        except FileNotFoundError as error:
+            missing.append(error)
+    if missing:
+        rest = (
+            f" This runs without it: --data {' '.join(each.name for each in sets)}" if sets else ""
+        )
+        raise FileNotFoundError(f"{missing[0]}{rest}") from missing[0]
     if not sets:
         raise ValueError(f"No data given. Choose from {', '.join(DATASETS)}.")
     for one, other in combinations(sets, 2):
         if shared := one.uses & other.uses:
             raise ValueError(
                 f"{one.name} and {other.name} both use {min(shared)}, so they are not independent. "
-                "Keep one of them, or take a joint set such as planck_ttteee."
+                "Keep one. For several spectra take planck_ttteee, and with it planck_lensing."
             )
     return sets

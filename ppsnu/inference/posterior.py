@@ -8,20 +8,24 @@ __all__ = ['Point', 'Posterior']
 # %% ../../nbs/inference/43a_posterior.ipynb #6a7d3e9c
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
+import numpyro.distributions as dist
 from jax import Array
 
 from ..data.bandpowers import Dataset
 from ..data.catalogue import combine
+from ..data.low_multipoles import LOW_L_EE
 from .parameters import Parameters
-from ..physics.checks import is_traced
-from ..physics.prediction import Prediction
-from ..physics.primordial import PowerFunction
-from ..theory.base import Theory
+from ..physics.checks import Real, is_traced, number
+from ..physics.neutrinos import PDG_2024, Splittings
+from ..physics.prediction import Observables, Prediction
+from ..physics.primordial import REFERENCE, PowerFunction, PowerLaw
+from ..theory.base import Expansion, Theory
 from ..theory.emulator import Emulator
 from ..theory.resolution import RESOLVED, too_fine
 
@@ -52,14 +56,33 @@ class Posterior:
 
     def __init__(
         self,
-        spectrum: PowerFunction,
-        data: str | Iterable[str | Dataset],
+        spectrum: PowerFunction | None = None,
+        data: str | Iterable[str | Dataset] = (),
         priors: Mapping[str, Any] | None = None,
         theory: Theory | None = None,
+        *,
+        ordering: str | None = None,
+        splittings: Splittings = PDG_2024,
+        reuse_tau: bool = False,
     ):
-        self.spectrum, self.data = spectrum, combine(data)
+        self.data, priors = combine(data), priors or {}
+        if "rdrag" in priors:
+            if theory is not None or any(each.windows for each in self.data):
+                raise ValueError("rdrag is a parameter only for BAO alone, with no theory given.")
+            spectrum, theory = spectrum or REFERENCE, Expansion()
+        measures_tau = [each.name for each in self.data if LOW_L_EE in each.uses]
+        tau = priors.get("tau")
+        informative = isinstance(tau, dist.Distribution) and not isinstance(tau, dist.Uniform)
+        if measures_tau and informative and not reuse_tau:
+            raise ValueError(
+                f"A prior on tau beside {measures_tau[0]} counts those data twice. Leave it out, "
+                "or if it is meant, say so (--reuse-tau, or reuse_tau=True)."
+            )
+        self.spectrum = PowerLaw() if spectrum is None else spectrum
         self.theory = Emulator.load() if theory is None else theory
-        self.parameters = Parameters(spectrum, priors or {})
+        self.parameters = Parameters(
+            self.spectrum, priors, ordering, splittings, bool(measures_tau)
+        )
         self._priors, self._limits = self.parameters.priors, self.theory.limits()
         basis = self.theory.basis()
         self._folded = self.data if basis is None else [each.project(basis) for each in self.data]
@@ -87,9 +110,16 @@ class Posterior:
         "The cosmology and the spectrum at `point`."
         return self.parameters.cosmology(point), self.parameters.spectrum(point)
 
+    def evaluate(self, point: Point) -> tuple[Observables, dict[str, Real]]:
+        "The theory's observables at `point`, in its own basis, and their place in its limits."
+        observables, where = self.theory.evaluate(*self.physics(point))
+        if (rdrag := {**self.parameters.fixed, **point}.get("rdrag")) is not None:
+            observables = replace(observables, rdrag=number("rdrag", rdrag, 10, 1000, "Give Mpc."))
+        return observables, where
+
     def loglikes(self, point: Point) -> Array:
-        "ln L of each data set. Unlike `loglike`, it is not compiled, and NaN at a traced bad point."
-        observables, _ = self.theory.evaluate(*self.physics(point))
+        "ln L of each data set. It is not compiled, and is NaN at a traced bad point."
+        observables, _ = self.evaluate(point)
         A_planck = {**self.parameters.fixed, **point}["A_planck"]
         return jnp.stack([each.loglike(observables, A_planck) for each in self._folded])
 
@@ -115,6 +145,8 @@ class Posterior:
     def predict(self, point: Point) -> Prediction:
         "The spectra and the expansion history at `point`."
         self._priors.validate(point)
+        if isinstance(self.theory, Expansion):
+            return Prediction(**{**vars(self.evaluate(point)[0]), "ell": np.arange(2, 30)})
         return self.theory(*self.physics(point))
 
     def loglike(self, point: Point) -> Array:

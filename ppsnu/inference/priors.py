@@ -116,4 +116,11 @@ class Priors:
                 for (n, p), key in zip(self.priors.items(), keys, strict=True)
             }
 
-        return dict(jax.device_get(jax.jit(draw)()))
+        examples = dict(jax.device_get(jax.jit(draw)()))
+        for name, draws in examples.items():
+            if not np.isfinite(draws).all():
+                raise ValueError(
+                    f"{name} ~ {describe(self.priors[name])} cannot be normalised. "
+                    "A flat prior needs finite ends, and a log prior a lower end above zero."
+                )
+        return examples

@@ -26,11 +26,16 @@ def reconstruct(
     nodes: int = 20,
     length: float = 0.95,
     sigma: float = 0.39,
-    tau_prior: str | int = "2015",
+    tau_prior: str | int | None = None,
+    reuse_tau: bool = False,
     theory: Theory | None = None,
     **options: Any,
 ) -> Result:
     "The posterior of a Gaussian-process P(k). The `options` are those of `Model.sample`."
-    known("tau prior", [str(tau_prior)], TAU_PRIORS)
-    priors = {"tau": TAU_PRIORS[str(tau_prior)]}
-    return Model(GP(nodes, length, sigma), data, priors, theory).sample(**options)
+    priors = {}
+    if tau_prior is not None:
+        known("tau prior", [str(tau_prior)], TAU_PRIORS)
+        priors["tau"] = TAU_PRIORS[str(tau_prior)]
+    return Model(GP(nodes, length, sigma), data, priors, theory, reuse_tau=reuse_tau).sample(
+        **options
+    )

@@ -28,6 +28,12 @@ class Chains:
     positions: Floats
     log_density: Floats
     report: dict[str, Any]
+    weights: Floats | None = None
+
+    @property
+    def weight(self) -> Floats:
+        "The weight of each draw, which is one if the sampler gives none."
+        return np.ones(self.log_density.shape) if self.weights is None else self.weights
 
 # %% ../../nbs/samplers/31_chains.ipynb #551b87f0
 class Whitening:
@@ -49,7 +55,7 @@ class Whitening:
         "How far the edges move some entries of `v`, and the logarithm of the map's slope."
         s, low, high = self.softness[which], self.peak.low[which], self.peak.high[which]
         up, down = jax.nn.softplus((low - v[which]) / s), jax.nn.softplus((v[which] - high) / s)
-        return s * (up - down), np.log(-np.expm1((low - high) / s)) - up - down
+        return jnp.multiply(s, up - down), np.log(-np.expm1((low - high) / s)) - up - down
 
     def __call__(self, y: Array) -> tuple[Array, Array]:
         "The position for `y`, and the logarithm of the Jacobian up to a constant."

@@ -69,7 +69,7 @@ def nuts(
     target_accept_prob: float = 0.8,
     progress: bool = True,
 ) -> Chains:
-    "`draws` samples from each of `chains` chains, given a compiled log `density` with its gradient."
+    "`draws` samples in each of `chains` chains, from a compiled log `density` and its gradient."
     count("seed", seed, 0, 2**63 - 1)
     count("chains", chains, 2, 256)
     most = MAX_STORED // (chains * len(peak.position))

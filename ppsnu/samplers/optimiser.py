@@ -66,6 +66,7 @@ def find_peak(f: ValueAndGradient, start: Floats, scale: Floats, low: Floats, hi
             if trial_value > value:
                 break
         if not trial_value > value or gradient @ move < 1e-9:
-            return Peak(x, _inverse(curvature, scale), low, high)
+            # Against a bound the density falls off with its slope, as well as its curvature.
+            return Peak(x, _inverse(curvature + np.diag((gradient * ~free) ** 2), scale), low, high)
         x, value, gradient = trial, trial_value, trial_gradient
     raise ValueError("The maximum was not found in 200 Newton steps. Try narrower priors.")

@@ -148,16 +148,14 @@ def anchored(emulator: Emulator, run: Arrays) -> Emulator:
         emulator.basis()["tt"],
     )
 
-    def with_mixed(tt: Floats, te: Floats, ee: Floats, mixing: Floats) -> list[Floats]:
-        return [tt, ee, tt + 2 * mixing * te + mixing**2 * ee]
+    def with_mixed(tt: Floats, te: Floats, ee: Floats) -> Floats:
+        return np.array([tt, ee, tt + 2 * tier.mixing * te + tier.mixing**2 * ee])
 
     ours = np.array([seen.tt, seen.te, seen.ee])
     errors = (run["spectra"][:3] - ours @ basis.T) * (np.arange(len(basis)) > 100)
     # Smooth by least squares, with a little ridge for the nodes beyond the last multipole.
     shifts = np.linalg.solve(basis.T @ basis + 0.3 * np.eye(len(tier.nodes)), basis.T @ errors.T).T
-    tt, ee, mixed = np.log1p(
-        np.divide(*(with_mixed(a, b, c, tier.mixing) for a, b, c in (shifts, ours)))
-    )
+    tt, ee, mixed = np.log1p(with_mixed(*shifts) / with_mixed(*ours))
     tier = replace(
         tier,
         tt=_rescaled(tier.tt, tt),

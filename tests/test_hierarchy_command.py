@@ -1,0 +1,108 @@
+import json
+import subprocess
+import time
+
+import jax
+import numpy as np
+import numpyro.distributions as dist
+import pytest
+
+import ppsnu as pn
+from ppsnu.interfaces.cli import main
+
+EMBEDDED = ["planck_tt", "lowl_tt", "lowl_ee", "desi_dr2"]
+
+
+@pytest.fixture(scope="module")
+def by_nuts():
+    return pn.hierarchy(EMBEDDED, mass_prior="sum", draws=500, progress=False)
+
+
+def test_a_killed_nautilus_run_resumes_and_agrees_with_nuts(by_nuts, command, ppsnu, tmp_path):
+    arguments = ["hierarchy", "--data", *EMBEDDED, "--mass-prior", "sum", "--sampler", "nautilus"]
+    arguments += ["--n-eff", "1000", "--out", str(tmp_path)]
+    process = subprocess.Popen([command, *arguments, "--quiet"])
+    while process.poll() is None and not list(tmp_path.glob("*checkpoint-inverted.npz")):
+        time.sleep(0.1)
+    process.kill()
+    assert process.wait() == -9
+    finished = (tmp_path / "ppsnu-checkpoint-normal.npz").read_bytes()
+
+    changed = ppsnu(*arguments, "--splittings", 7.4e-5, 2.5e-3)
+    assert changed.returncode == 2 and "Resume with the same settings" in changed.stderr
+    assert (tmp_path / "ppsnu-checkpoint-normal.npz").read_bytes() == finished
+
+    run = ppsnu(*arguments)
+    assert run.returncode == 0, run.stderr
+    assert "Assuming equal prior odds and a flat prior on the sum" in run.stdout
+    assert (tmp_path / "ordering.png").exists() and not list(tmp_path.glob("*checkpoint*"))
+
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert pn.load(tmp_path).summary() == summary
+    one, other = summary["odds"], by_nuts.findings["odds"]
+    allowed = 3 * np.hypot(one["error"], other["error"])
+    assert abs(one["value"] - other["value"]) < allowed < abs(one["value"] - 1)
+    assert summary["mnu_upper_95"] == pytest.approx(by_nuts.findings["mnu_upper_95"], rel=0.06)
+
+
+def test_no_draw_lies_below_the_floor_of_its_ordering(by_nuts):
+    floors = np.where(by_nuts.samples["delta_tilde"] >= 0, 0.058157, 0.099746)
+    assert np.all(by_nuts.samples["mnu"] > floors) and by_nuts.converged
+
+
+def test_a_log_prior_and_a_degenerate_one_move_the_limit_as_they_must(by_nuts):
+    options = {"draws": 500, "progress": False}
+    log = pn.hierarchy(EMBEDDED, mass_prior="log-lightest", lightest_min=1e-5, **options).findings
+    equal = pn.hierarchy(EMBEDDED, mass_prior="degenerate", **options).findings
+    # A log prior piles up at the floors, where the odds are those of the profile.
+    at_floors = log["profile"]["at_floors"]
+    assert log["odds"]["value"] == pytest.approx(
+        np.exp((at_floors["inverted"] - at_floors["normal"]) / 2), rel=0.15
+    )
+    assert max(log["mnu_upper_95"], equal["mnu_upper_95"]) < by_nuts.findings["mnu_upper_95"]
+    assert "odds" not in equal
+
+
+@pytest.mark.parametrize(
+    ("name", "prior", "ordering"),
+    [("m_lightest", dist.Uniform(0, 0.4), "inverted"), ("delta_tilde", dist.Uniform(0, 3), None)],
+)
+def test_a_massless_lightest_neutrino_is_an_ordinary_point(name, prior, ordering):
+    model = pn.Model(data=EMBEDDED, priors={name: prior}, ordering=ordering)
+    value_and_gradient = jax.jit(jax.value_and_grad(model.log_posterior))
+    (value, gradient), (nearby, _) = (
+        value_and_gradient(model.start() | {name: m}) for m in (0.0, 1e-8)
+    )
+    assert np.isfinite(value) and gradient[name] != 0
+    assert gradient[name] == pytest.approx((nearby - value) / 1e-8, rel=1e-2)
+
+
+def test_low_l_polarisation_replaces_the_tau_prior(data_files):
+    data = ["planck_tt", "lowl_tt", "lowl_ee_sroll2", "planck_lensing", "desi_dr2"]
+    result = pn.reconstruct(data, draws=500, progress=False)
+    assert result.settings["priors"]["tau"] == "Uniform(0.01, 0.12)" and result.converged
+    assert 0.005 < result.parameters["tau"]["sd"] < 0.009  # the 2015 prior alone gives 0.022
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("hierarchy --mass-prior log-lightest", "needs a lower end"),
+        ("hierarchy --mass-prior log-lightest --lightest-min 0", "needs a lower end"),
+        ("hierarchy --mass-prior log-lightest --lightest-min 1", "in eV"),
+        ("hierarchy --lightest-min 1e-4", "is for the log-lightest prior"),
+        ("hierarchy --mass-prior degenerated", "Did you mean 'degenerate'"),
+        ("hierarchy --splittings 75 2450", "in eV²"),
+        ("hierarchy --data planck_tt planck_ttteee", "not independent"),
+        ("hierarchy --data planck_tt --sampler nautilus --draws 10", "Unknown option of nautilus"),
+        ("reconstruct --data planck_tt lowl_ee --tau-prior 2018", "--reuse-tau"),
+    ],
+)
+def test_bad_input_is_named(arguments, cause, tmp_path, capsys):
+    assert main([*arguments.split(), "--out", str(tmp_path)]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_a_sum_below_the_floor_is_refused():
+    with pytest.raises(ValueError, match="0.099747 eV, the floor of the inverted"):
+        pn.Model(data=EMBEDDED, priors={"mnu": 0.06}, ordering="inverted")
