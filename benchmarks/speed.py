@@ -1,6 +1,7 @@
 """Time ppsnu beside CAMB and print a Markdown table. Run it on a quiet machine."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -76,7 +77,10 @@ def command(line: str) -> Timing:
         taken = time.perf_counter() - start
     if status:
         sys.exit(f"ppsnu {line} failed")
-    return f"`ppsnu {line}`", taken, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    # A child's peak memory starts from its parent's, so only a higher one is its own.
+    own = usage.ru_maxrss > 1.01 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    gigabytes = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    return f"`ppsnu {line}`", taken, gigabytes if own else None
 
 
 COMMANDS = [
@@ -89,8 +93,7 @@ COMMANDS = [
 
 
 def main() -> None:
-    # Commands go first: a child's peak memory starts from its parent's.
-    timings = [command(line) for line in COMMANDS]
+    timings = [command(line) for line in COMMANDS]  # first, while this process is small
     unit = camb_run()
     print("| what | time | CAMB runs | peak memory |\n|---|---|---|---|")
     for what, taken, memory in [("one CAMB run", unit, None), *python_calls(), *timings]:

@@ -1,0 +1,14 @@
+project:
+  output-dir: _docs
+
+website:
+  title: "ppsnu"
+  site-url: "/"
+  description: "The primordial power spectrum and the neutrino masses from Planck, in seconds on a laptop"
+  repo-branch: main
+  repo-url: ""
+
+format-links:
+  - html
+  - format: commonmark
+    text: Markdown
