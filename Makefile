@@ -35,8 +35,9 @@ outputs: export
 readme: .venv/dev $(QUARTO_ENV)
 	$(WITH_QUARTO) $(BIN)/nbdev-readme
 
+# One worker: parallel ones render from a copy, which cannot see the root _quarto.yml.
 site: .venv/dev $(QUARTO_ENV)
-	$(WITH_QUARTO) $(BIN)/nbdev-docs
+	$(WITH_QUARTO) $(BIN)/nbdev-docs --n-workers 1
 
 in-sync: export readme
 	@git status --porcelain -- ppsnu README.md index_files | (! grep .) \

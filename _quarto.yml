@@ -3,7 +3,6 @@ format:
     theme: cosmo
     css: styles.css
     toc: true
-    filters: [/links.lua]
     code-overflow: wrap
     html-math-method: mathml
   commonmark: default

@@ -74,7 +74,7 @@ def test_a_massless_lightest_neutrino_is_an_ordinary_point(name, prior, ordering
         value_and_gradient(model.start() | {name: m}) for m in (0.0, 1e-8)
     )
     assert np.isfinite(value) and gradient[name] != 0
-    assert gradient[name] == pytest.approx((nearby - value) / 1e-8, rel=1e-2)
+    assert float(gradient[name]) == pytest.approx(float(nearby - value) / 1e-8, rel=1e-2)
 
 
 def test_low_l_polarisation_replaces_the_tau_prior(data_files):

@@ -92,9 +92,13 @@ def test_whitening_stays_in_bounds_and_knows_its_jacobian(seed, distance):
     x, _ = whitening(distance * direction)
     assert np.all((low <= x) & (x <= high))
 
+    # Far beyond an edge JAX's slope is a difference of numbers near one, so it needs an atol.
     jacobian, ln_jacobian = jax.jacfwd(whitening, has_aux=True)(jnp.asarray(direction / 2))
     assert_allclose(
-        np.linalg.det(jacobian) / np.linalg.det(whitening.factor), np.exp(ln_jacobian), rtol=1e-6
+        np.linalg.det(jacobian) / np.linalg.det(whitening.factor),
+        np.exp(ln_jacobian),
+        rtol=1e-6,
+        atol=1e-12,
     )
 
 

@@ -206,7 +206,9 @@ def hierarchy(
     findings: dict[str, Any] = {"mass_prior": words}
     degenerate = model(None, mass_priors("degenerate", None)[None])
     if sampler == "nuts":
-        options = {"draws": 1000, **options}
+        # A log prior gives a plateau that ends in a cliff, which needs shorter steps.
+        careful = {"target_accept_prob": 0.95} if mass_prior == "log-lightest" else {}
+        options = {"draws": 1000, **careful, **options}
     if mass_prior == "degenerate":
         chains = degenerate.draw(sampler, seed=seed, checkpoint=checkpoint, **options)
         result = degenerate.result_of(chains, degenerate.best_fit())

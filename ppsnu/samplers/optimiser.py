@@ -50,7 +50,7 @@ def find_peak(f: ValueAndGradient, start: Floats, scale: Floats, low: Floats, hi
     "Climb the log density `f` from `start`. Parameters move by at most about `scale`."
     x, steps = np.array(start, float), 1e-5 * scale
     value, gradient = map(np.asarray, f(x))
-    for _ in range(200):
+    for iteration in range(200):
         curvature = _curvature(f, x, steps, low, high)
         steps = 0.01 / np.sqrt(abs(np.diag(curvature)) + scale**-2.0)
         free, move = np.ones(len(x), bool), gradient
@@ -60,7 +60,7 @@ def find_peak(f: ValueAndGradient, start: Floats, scale: Floats, low: Floats, hi
             move[free] = _inverse(curvature[np.ix_(free, free)], scale[free]) @ gradient[free]
             if not np.any((x <= low) & (move < 0) | (x >= high) & (move > 0)):
                 break
-        for length in 0.5 ** np.arange(40):
+        for length in 0.5 ** np.arange(-8 if iteration > 30 else 0, 40):
             trial = np.clip(x + length * move, low, high)
             trial_value, trial_gradient = map(np.asarray, f(trial))
             if trial_value > value:
