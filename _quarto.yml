@@ -4,8 +4,6 @@ format:
     css: styles.css
     toc: true
     code-overflow: wrap
-    html-math-method: mathml
-  commonmark: default
 
 website:
   navbar:
