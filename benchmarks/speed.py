@@ -1,38 +1,14 @@
 """Time ppsnu beside CAMB and print a Markdown table. Run it on a quiet machine."""
 
-import os
-import resource
-import subprocess
-import sys
 import time
-import timeit
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from statistics import median
-from tempfile import TemporaryDirectory
 
-import camb
 import jax
 import numpyro.distributions as dist
+from timing import Timing, camb_run, command, print_table, seconds
 
 import ppsnu as pn
 from ppsnu.inference.ordering import HIERARCHY_DATA, PAPER_PRIORS
-
-Timing = tuple[str, float, float | None]  # what, seconds, peak memory in GB
-
-
-def seconds(call: Callable[[], object], number: int = 1) -> float:
-    """The median of five timings, after a call that compiles."""
-    call()
-    return median(timeit.repeat(call, number=number, repeat=5)) / number
-
-
-def camb_run() -> float:
-    camb.config.ThreadNum = 1
-    parameters = camb.set_params(
-        H0=67.4, ombh2=0.0224, omch2=0.12, tau=0.054, lmax=2509, lens_potential_accuracy=1
-    )
-    return seconds(lambda: camb.get_results(parameters))
 
 
 def python_calls() -> Iterator[Timing]:
@@ -61,28 +37,6 @@ def python_calls() -> Iterator[Timing]:
     )
 
 
-def command(line: str) -> Timing:
-    """A whole command in a new process, with nothing cached."""
-    environment = {**os.environ, "JAX_ENABLE_COMPILATION_CACHE": "false"}
-    with TemporaryDirectory() as folder:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [Path(sys.executable).with_name("ppsnu"), *line.split()],
-            cwd=folder,
-            env=environment,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        taken = time.perf_counter() - start
-    if status:
-        sys.exit(f"ppsnu {line} failed")
-    # A child's peak memory starts from its parent's, so only a higher one is its own.
-    own = usage.ru_maxrss > 1.01 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    gigabytes = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
-    return f"`ppsnu {line}`", taken, gigabytes if own else None
-
-
 COMMANDS = [
     "--help",
     "reconstruct",
@@ -95,11 +49,7 @@ COMMANDS = [
 def main() -> None:
     timings = [command(line) for line in COMMANDS]  # first, while this process is small
     unit = camb_run()
-    print("| what | time | CAMB runs | peak memory |\n|---|---|---|---|")
-    for what, taken, memory in [("one CAMB run", unit, None), *python_calls(), *timings]:
-        time_text = f"{taken:.3g} s" if taken > 0.1 else f"{1e3 * taken:.3g} ms"
-        runs = f"{taken / unit:.3g}" if taken > unit / 2 else f"1/{unit / taken:,.0f}"
-        print(f"| {what} | {time_text} | {runs} | {f'{memory:.2f} GB' if memory else ''} |")
+    print_table([*python_calls(), *timings], unit)
 
 
 if __name__ == "__main__":

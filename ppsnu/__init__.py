@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Background', 'Camb', 'Class', 'Cosmology', 'Emulator', 'GP', 'Model', 'PowerLaw', 'Prediction', 'Result',
            'Splittings', 'dataset', 'load', 'masses_from_delta_tilde', 'masses_from_lightest', 'masses_from_sum',
-           'convert_angle', 'hierarchy', 'reconstruct']
+           'convert_angle', 'hierarchy', 'reconstruct', 'CosmoPower', 'Simulator', 'export_ltu_ili', 'hierarchy_snle',
+           'simulated']
 
 # %% ../nbs/interfaces/60_namespace.ipynb #4a202a7b
 import os
@@ -21,21 +22,26 @@ _HOMES = {
     "Camb": "theory.camb",
     "Class": "theory.classy",
     "Cosmology": "physics.cosmology",
+    "CosmoPower": "theory.cosmopower",
     "Emulator": "theory.emulator",
     "GP": "physics.gp",
     "Model": "inference.model",
     "PowerLaw": "physics.primordial",
     "Prediction": "physics.prediction",
     "Result": "inference.result",
+    "Simulator": "implicit.simulator",
     "Splittings": "physics.neutrinos",
     "convert_angle": "theory.angles",
     "dataset": "data.catalogue",
+    "export_ltu_ili": "interfaces.ltu_ili",
     "hierarchy": "inference.ordering",
+    "hierarchy_snle": "implicit.hierarchy",
     "load": "inference.result",
     "masses_from_delta_tilde": "physics.neutrinos",
     "masses_from_lightest": "physics.neutrinos",
     "masses_from_sum": "physics.neutrinos",
     "reconstruct": "inference.reconstruction",
+    "simulated": "implicit.simulator",
 }
 
 
@@ -52,15 +58,19 @@ def __dir__() -> list[str]:
 _all_ = [
     "Background", "Camb", "Class", "Cosmology", "Emulator", "GP", "Model", "PowerLaw", "Prediction",
     "Result", "Splittings", "dataset", "load", "masses_from_delta_tilde", "masses_from_lightest",
-    "masses_from_sum", "convert_angle", "hierarchy", "reconstruct",
+    "masses_from_sum", "convert_angle", "hierarchy", "reconstruct", "CosmoPower", "Simulator",
+    "export_ltu_ili", "hierarchy_snle", "simulated",
 ]  # fmt: skip
 
 if TYPE_CHECKING:  # editors and type checkers do not follow __getattr__
     from ppsnu.data.catalogue import dataset
+    from ppsnu.implicit.hierarchy import hierarchy_snle
+    from ppsnu.implicit.simulator import Simulator, simulated
     from ppsnu.inference.model import Model
     from ppsnu.inference.ordering import hierarchy
     from ppsnu.inference.reconstruction import reconstruct
     from ppsnu.inference.result import Result, load
+    from ppsnu.interfaces.ltu_ili import export_ltu_ili
     from ppsnu.physics.background import Background
     from ppsnu.physics.cosmology import Cosmology
     from ppsnu.physics.gp import GP
@@ -75,6 +85,7 @@ if TYPE_CHECKING:  # editors and type checkers do not follow __getattr__
     from ppsnu.theory.angles import convert_angle
     from ppsnu.theory.camb import Camb
     from ppsnu.theory.classy import Class
+    from ppsnu.theory.cosmopower import CosmoPower
     from ppsnu.theory.emulator import Emulator
 
 # %% ../nbs/interfaces/60_namespace.ipynb #b51fda74

@@ -5,31 +5,50 @@ r"""Planck's non-Gaussian likelihoods below $\ell = 30$, where EE measures $\tau
 # %% auto #0
 __all__ = ['LOW_L_EE', 'SIMALL', 'LogNormalBands', 'log_normal', 'TabulatedBands', 'simall', 'sroll2']
 
-# %% ../../nbs/data/15_low_multipoles.ipynb #44c96e0d
+# %% ../../nbs/data/15_low_multipoles.ipynb #d86c5a72
+from typing import Any
+
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from .bandpowers import Dataset
+from .bandpowers import Dataset, Measurement
 from .planck import LOW_L_TT
 from .sources import fetch
 from ..physics.checks import Floats, Real, checked
 from ..physics.prediction import Observables
 
-# %% ../../nbs/data/15_low_multipoles.ipynb #b7088839
+# %% ../../nbs/data/15_low_multipoles.ipynb #14ba8d23
 LOW_L_EE = "Planck's low-l EE"
 
 
-class LogNormalBands(Dataset):
+class LogNormalBands(Measurement):
     "Independent band powers, each log-normal above an `offset`."
 
-    mu: Floats
     sigma: Floats
     offset: Floats
 
-    def loglike(self, prediction: Observables, A_planck: Real = 1.0) -> Array:
+    @property
+    def mu(self) -> Floats:
+        "The published location of each log-normal."
+        return self.values + self.sigma**2
+
+    def expected(self, prediction: Observables, A_planck: Real = 1.0) -> Array:
         y = self.binned(prediction, A_planck) - self.offset
-        ln_y = jnp.log(checked(y, y > 0, lambda: f"{self.name} needs positive power in every bin."))
+        return jnp.log(checked(y, y > 0, lambda: f"{self.name} needs positive power in every bin."))
+
+    def whiten(self, bands: Any) -> Array:
+        return jnp.divide(bands, self.sigma)
+
+    def simulate(self, prediction: Observables, key: Array, A_planck: Real = 1.0) -> Array:
+        return (
+            self.expected(prediction, A_planck)
+            + jax.random.normal(key, self.sigma.shape) * self.sigma
+        )
+
+    def loglike(self, prediction: Observables, A_planck: Real = 1.0) -> Array:
+        ln_y = self.expected(prediction, A_planck)
         return -jnp.sum(
             ((ln_y - self.mu) / self.sigma) ** 2 / 2
             + ln_y
@@ -57,7 +76,9 @@ def log_normal(spectrum: str) -> LogNormalBands:
     ell = np.arange(2, 30)[:, None]
     window = (((first <= ell) & (ell <= last)) / (last - first + 1)).T
     uses = frozenset({LOW_L_TT if spectrum == "tt" else LOW_L_EE})
-    return LogNormalBands(f"lowl_{spectrum}", uses, {spectrum: window}, mu, sigma, offset)
+    return LogNormalBands(
+        f"lowl_{spectrum}", uses, {spectrum: window}, mu - sigma**2, sigma, offset
+    )
 
 # %% ../../nbs/data/15_low_multipoles.ipynb #d31bab91
 _STEP = 1e-4

@@ -27,11 +27,18 @@ ADDRESSES = {
     + "renierht/Kosmulator/31692d53d0f835e24be46936d32775e57be27fda/Observations/",
     "planck_sroll2_ee": _GITHUB + "CosmoLike/cocoa/01ab54275a28c28f03d70bbebeb5990e1abbbc3f/"
     "Cocoa/external_modules/data/planck/",
-    # The last two hold only spectra that the likelihoods are tested on.
+    "so_lat_noise": _GITHUB + "simonsobs/so_noise_models/fac881eb5ee012673d8994443caa3c6ad7fac2b6/"
+    "LAT_comp_sep_noise/v3.1.0/",
+    "fake_planck_realistic": _GITHUB
+    + "brinckmann/montepython_public/5b365b093982099b926a0c0c169697c9dc6cbbc4/data/",
     "planck2018_low_ell_lognormal": _GITHUB
     + "heatherprince/planck-low-py/e5982cf27061ba4762a0f9bd6545d739b5699e1d/data/",
     "planck2018_spectra": _GITHUB
     + "fbianchini/cmb_state_of_art/e494850c84de19ff728c5909735a310f77f89b89/data/",
+}
+_ELSEWHERE = {
+    "planck2018_spectra/COM_PowerSpect_CMB-TE-full_R3.01.txt": ADDRESSES["planck2018_simall_ee"]
+    + "CMB_TE.dat"
 }
 
 
@@ -44,11 +51,8 @@ def checksums() -> dict[str, str]:
 def fetch(name: str) -> Path:
     "The path of an intact copy of the file `name`."
     folder, _, rest = name.partition("/")
-    address, expected, offline = (
-        ADDRESSES[folder] + rest,
-        checksums()[name],
-        os.getenv("PPSNU_DATA"),
-    )
+    address = _ELSEWHERE.get(name, ADDRESSES[folder] + rest)
+    expected, offline = checksums()[name], os.getenv("PPSNU_DATA")
     if offline and (path := Path(offline).expanduser() / name).exists():
         if pooch.file_hash(path) != expected:
             raise ValueError(

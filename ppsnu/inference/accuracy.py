@@ -16,7 +16,7 @@ import numpy as np
 from ..data.catalogue import dataset
 from ..data.storage import Arrays, PathName
 from .reconstruction import reconstruct
-from ..physics.checks import Floats, count
+from ..physics.checks import Floats, count, random_seed
 from ..physics.cosmology import Cosmology
 from ..physics.gp import GP
 from ..physics.prediction import SPECTRA, Prediction
@@ -142,7 +142,7 @@ def train(
 ) -> Emulator:
     "Train an emulator on `runs` cosmologies, test it on 2 × `points`, and save it in `folder`."
     count("points", points, 2, 5000)
-    count("seed", seed, 0, 2**63 - 1)
+    random_seed(seed)
     folder, options = Path(folder), dict[str, Any](workers=workers, progress=progress)
     if (path := folder / "emulator.npz").exists() and not overwrite:
         raise FileExistsError(f"{path} exists. Choose another folder, or pass --overwrite.")

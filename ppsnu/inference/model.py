@@ -79,7 +79,7 @@ class Model(Posterior):
 
     def best_fit(self) -> BestFit:
         "The maximum of the posterior."
-        x = self._peak.position
+        x = self.peak.position
         point = self._priors.to_dict(self._inspect(x[None], np.ones(1))[0][0])
         (_, loglikes), _ = self.coordinates.evaluate(x, np.float64(0))
         chi2 = {data.name: -2 * float(each) for data, each in zip(self.data, loglikes, strict=True)}
@@ -87,7 +87,7 @@ class Model(Posterior):
 
     def profile(self, name: str, values: Floats) -> Floats:
         "Δ(-2 ln posterior) at `values` of one parameter, minimised over the others."
-        c, peak = self.coordinates, self._peak
+        c, peak = self.coordinates, self.peak
         known(
             "parameter to profile",
             [name],
@@ -132,18 +132,16 @@ class Model(Posterior):
         self.best_fit()  # a posterior that peaks against the box is refused before any sampling
         c = self.coordinates
         # The density at one point tells apart two spectra or data sets that go by the same name.
-        kept = Checkpoint(
-            checkpoint, self._settings() | {"density": f"{c.density(c.start)[0]:.8g}"}
-        )
+        kept = Checkpoint(checkpoint, self.settings() | {"density": f"{c.density(c.start)[0]:.8g}"})
         if sampler == "nautilus":
             return cast(
                 Chains, run(c.batched(), in_batches(c.from_cube), len(c.start), kept, **options)
             )
         if sampler == "emcee":
             return cast(
-                Chains, run(c.batched(2 * max(len(c.start), 8)), self._peak, kept, **options)
+                Chains, run(c.batched(2 * max(len(c.start), 8)), self.peak, kept, **options)
             )
-        return cast(Chains, run(c.density, self._peak, **options))
+        return cast(Chains, run(c.density, self.peak, **options))
 
     @cached_property
     def coordinates(self) -> Coordinates:
@@ -153,7 +151,8 @@ class Model(Posterior):
         return Coordinates(self)
 
     @cached_property
-    def _peak(self) -> Peak:
+    def peak(self) -> Peak:
+        "The maximum and the curvature there, in the `coordinates`."
         if not self.theory.differentiable:
             raise ValueError(
                 f"{type(self.theory).__name__} has no gradients. Fit with the emulator."
@@ -199,7 +198,8 @@ class Model(Posterior):
         free, ln_jacobian, ln_ratio = (each[1:] for each in rest)
         return free, varying(derived), ln_jacobian, ln_ratio
 
-    def _settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:
+        "The data, spectrum, priors and theory, as a result records them."
         kind = getattr(self.spectrum, "__name__", type(self.spectrum).__name__)
         settings = {"data": [each.name for each in self.data], "spectrum": kind}
         nodes = {"nodes": self.spectrum.nodes} if isinstance(self.spectrum, GP) else {}
@@ -227,7 +227,7 @@ class Model(Posterior):
             },
             best=dict(zip(names, self._priors.to_vector(best.parameters).tolist(), strict=True)),
             chi2_best=best.chi2,
-            settings=self._settings(),
+            settings=self.settings(),
             sampler=chains.report,
             versions={name: version(name) for name in _PACKAGES},
             spectrum=spectrum if self.parameters.of_spectrum else None,

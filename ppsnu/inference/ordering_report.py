@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['describe_ordering', 'plot_ordering']
 
-# %% ../../nbs/inference/40b_ordering_report.ipynb #01146702
+# %% ../../nbs/inference/40b_ordering_report.ipynb #ee617f9e
 from collections.abc import Mapping
+from textwrap import fill
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -18,20 +19,29 @@ from ..physics.checks import Floats
 
 # %% ../../nbs/inference/40b_ordering_report.ipynb #23732c92
 def describe_ordering(findings: Mapping[str, Any]) -> list[str]:
-    "The odds, the limits and the profile, a line each."
-    lines = [f"Assuming {findings['mass_prior']}:"]
+    "The odds, the limits, and the profile or the simulations, a line each."
+    lines = [findings["label"]] if "label" in findings else []
+    lines.append(f"Assuming {findings['mass_prior']}:")
     if odds := findings.get("odds"):
+        kind = "sampling, members and rounds" if "by_round" in odds else "sampling error"
         lines.append(
-            "  odds of normal to inverted: {value:.2f} ± {error:.2f} (sampling error)".format(
-                **odds
-            )
+            f"  odds of normal to inverted: {odds['value']:.2f} ± {odds['error']:.2f} ({kind})"
         )
+        for each in ("round", "member") if "by_round" in odds else ():
+            lines.append(
+                f"    by {each}: " + ", ".join(f"{value:.3g}" for value in odds[f"by_{each}"])
+            )
     for name, limits in {"": findings, **findings.get("by_ordering", {})}.items():
         given = f", if {name}" if name else ""
         lines.append(
             f"  95% limits{given}: sum < {limits['mnu_upper_95']:.3f} eV, "
             f"lightest < {limits['m_lightest_upper_95']:.3f} eV"
         )
+    if snle := findings.get("snle"):
+        counts = (
+            f"{snle['simulations']:,} simulations, of which {sum(snle['failed_by_round']):,} failed"
+        )
+        return [*lines, f"Learnt from {counts}, compressed to {snle['summaries']} summaries."]
     profile = findings["profile"]
     floors = ", ".join(
         f"{chi2:.1f} at the {name} floor" for name, chi2 in profile["at_floors"].items()
@@ -44,7 +54,7 @@ def describe_ordering(findings: Mapping[str, Any]) -> list[str]:
 def plot_ordering(
     samples: Mapping[str, Floats], weights: Floats, findings: Mapping[str, Any]
 ) -> Figure:
-    "The posteriors of Δ̃, the sum and the lightest mass, and the profile χ² of the sum."
+    "The posteriors of Δ̃, the sum and the lightest mass, and the profile χ² or the odds by round."
     names = [name for name in ("delta_tilde", "mnu", "m_lightest") if name in samples]
     figure, axes = plt.subplots(2, (len(names) + 2) // 2, figsize=(7.5, 5.2), layout="constrained")
     groups = {"equal masses": np.ones(weights.shape, bool)}
@@ -68,8 +78,26 @@ def plot_ordering(
         )
         ax.set(xlabel=f"${label(name)}$", ylabel="posterior density")
     axes.flat[0].legend(frameon=False)
-    profile = findings["profile"]
-    axes.flat[-1].plot(profile["mnu"], profile["delta_chi2"], color="k")
-    axes.flat[-1].set(xlabel=f"${label('mnu')}$", ylabel=r"profile $\Delta\chi^2$, equal masses")
-    figure.suptitle(f"Assuming {findings['mass_prior']}", fontsize="medium", parse_math=False)
+    ax, title = axes.flat[-1], f"Assuming {findings['mass_prior']}"
+    if profile := findings.get("profile"):
+        ax.plot(profile["mnu"], profile["delta_chi2"], color="k")
+        ax.set(xlabel=f"${label('mnu')}$", ylabel=r"profile $\Delta\chi^2$, equal masses")
+    elif odds := findings.get("odds"):
+        rounds = np.arange(1, len(odds["by_round"]) + 1)
+        ax.plot(rounds, odds["by_round"], "ko-", label="ensemble")
+        ax.plot(
+            np.full(len(odds["by_member"]), rounds[-1]),
+            odds["by_member"],
+            "_",
+            ms=14,
+            color=PALETTE[2],
+            label="members",
+        )
+        ax.set(xlabel="round", xticks=rounds, ylabel="odds of normal to inverted", ylim=0)
+        ax.legend(frameon=False)
+    else:
+        ax.remove()
+    if "label" in findings:
+        title = f"{fill(findings['label'], 90)}\n{title}"
+    figure.suptitle(title, fontsize="medium", parse_math=False)
     return figure

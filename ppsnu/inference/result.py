@@ -21,6 +21,7 @@ from matplotlib.figure import Figure
 from numpyro.diagnostics import effective_sample_size, split_gelman_rubin
 
 from ..data.storage import FORMATS, PathName, flatten, read, unflatten, write
+from .calibration import Calibration
 from .ordering_report import describe_ordering, plot_ordering
 from .outputs import RESULT_FILE, staged
 from .plots import label, plot_band, plot_triangle
@@ -107,6 +108,7 @@ class Result:
     weights: Floats
     spectrum: SpectrumSamples | None = None
     findings: dict[str, Any] = field(default_factory=dict)
+    calibration: Calibration | None = None
 
     @cached_property
     def parameters(self) -> dict[str, dict[str, Any]]:
@@ -120,8 +122,9 @@ class Result:
 
     @property
     def problems(self) -> list[str]:
-        "The reasons, if any, why the run has not converged."
-        return convergence_problems(self.parameters, self.divergences)
+        "The reasons, if any, why the run has not converged, or has failed its validation."
+        failures = self.calibration.summary()["failures"] if self.calibration else []
+        return [*convergence_problems(self.parameters, self.divergences), *failures]
 
     @property
     def converged(self) -> bool:
@@ -160,6 +163,8 @@ class Result:
         summary |= {"parameters": self.parameters, "chi2_best": self.chi2_best, **self.findings}
         if self.evidence:
             summary["ln_evidence"] = self.evidence
+        if self.calibration:
+            summary["validation"] = self.calibration.summary()
         if self.spectrum:
             summary["spectrum"] = self.spectrum.summary(self.weights)
         return summary | {
@@ -185,6 +190,8 @@ class Result:
             )
         if self.findings:
             lines += describe_ordering(self.findings)
+        if self.calibration:
+            lines.append(self.calibration.describe())
         ess, rhat = ([p[key] for p in self.parameters.values()] for key in ("ess", "rhat"))
         health = f"ESS ≥ {min(ess):.0f}" + (f", R-hat ≤ {max(rhat):.3f}" if all(rhat) else "")
         health += ", no divergences" * ("divergences" in self.sampler)
@@ -263,6 +270,7 @@ class Result:
                 "weights": self.weights,
             }
             arrays |= flatten(self.spectrum, "spectrum") if self.spectrum else {}
+            arrays |= flatten(self.calibration, "calibration") if self.calibration else {}
             write(scratch / RESULT_FILE, "result", header, arrays)
             (scratch / "summary.json").write_text(
                 json.dumps(self.summary(), indent=1, allow_nan=False)
@@ -276,6 +284,10 @@ class Result:
         figures: dict[str, Any] = {"spectrum": self.plot_spectrum().figure} if self.spectrum else {}
         if self.findings:
             figures["ordering"] = self.plot_ordering()
+        if self.calibration:
+            figures |= {
+                f"validation-{name}": each for name, each in self.calibration.figures().items()
+            }
         # GetDist cannot smooth chains that have hardly moved.
         return figures | ({"triangle": self.plot_triangle()} if self.converged else {})
 
@@ -295,5 +307,8 @@ def load(folder: PathName) -> Result:
         log_posterior=arrays["log_posterior"],
         weights=arrays["weights"],
         spectrum=unflatten(SpectrumSamples, arrays, "spectrum") if "spectrum.k" in arrays else None,
+        calibration=unflatten(Calibration, arrays, "calibration")
+        if "calibration.ranks" in arrays
+        else None,
         **header,
     )

@@ -40,9 +40,9 @@ def _analysis(commands: Any, name: str, purpose: str, data: str) -> Any:
     add(
         "--sampler",
         metavar="NAME",
-        help="nuts (default), nautilus or emcee; the last two resume if killed",
+        help="nuts (default), nautilus or emcee; for snle, importance (default) or emcee",
     )
-    add("--draws", type=int, metavar="N", help="draws in each chain, for nuts and emcee")
+    add("--draws", type=int, metavar="N", help="draws in each chain; not for nautilus")
     add("--n-eff", type=int, metavar="N", help="effective samples, for nautilus (default: 4000)")
     add(
         "--target-accept-prob",
@@ -83,7 +83,11 @@ def parser() -> ArgumentParser:
         "odds of the neutrino orderings, and mass limits",
         "planck_ttteee lowl_tt lowl_ee planck_lensing desi_dr2",
     )
-    add("--method", choices=["explicit"], help="the kind of likelihood (default: explicit)")
+    add(
+        "--method",
+        choices=["explicit", "snle"],
+        help="a written likelihood (default), or a learnt one",
+    )
     add(
         "--mass-prior",
         metavar="NAME",
@@ -97,6 +101,27 @@ def parser() -> ArgumentParser:
         metavar=("SOLAR", "ATM"),
         help="in eV² (default: 7.5e-5 2.45e-3)",
     )
+    add(
+        "--simulator",
+        choices=["bands", "paper"],
+        help="snle: the data's band powers (default), or paper 2's sky",
+    )
+    add(
+        "--f-sky",
+        type=float,
+        metavar="F",
+        help="snle: the sky fraction of --simulator paper (default: 1)",
+    )
+    add(
+        "--simulations",
+        type=int,
+        metavar="N",
+        help="snle: simulations in each round (default: 10000)",
+    )
+    add("--rounds", type=int, metavar="N", help="snle: rounds (default: 6)")
+    add("--members", type=int, metavar="N", help="snle: flows in the ensemble (default: 6)")
+    add("--validate", action="store_true", help="snle: test the posteriors of fresh simulations")
+    add("--test-points", type=int, metavar="N", help="snle: --validate on so many (default: 1000)")
 
     add = _command(
         commands, "train", "train an emulator on CAMB; run it again to resume", "results/emulator"
@@ -106,7 +131,10 @@ def parser() -> ArgumentParser:
     add("--workers", type=int, metavar="N", help="processes (default: one per core)")
     return top
 
-# %% ../../nbs/interfaces/61_cli.ipynb #8acd82bd
+# %% ../../nbs/interfaces/61_cli.ipynb #fc4934f4
+_FOR_SNLE = {"simulator", "f_sky", "simulations", "rounds", "members", "validate", "test_points"}
+
+
 def _analyse(
     command: str,
     out: Path | None = None,
@@ -122,14 +150,19 @@ def _analyse(
     out = claim(
         out or next(each for each in folders if overwrite or not result_files(each)), overwrite
     )
-    options.pop("method", None)  # there is one
+    implicit = options.pop("method", None) == "snle"
+    if not implicit and (misplaced := _FOR_SNLE & options.keys()):
+        raise ValueError(f"--{min(misplaced).replace('_', '-')} needs --method snle.")
+    if "test_points" in options:
+        options["validate"] = True
     if "splittings" in options:
         options["splittings"] = ppsnu.Splittings(*options["splittings"])
-    if options.get("sampler", "nuts") != "nuts":
+    if implicit or options.get("sampler", "nuts") != "nuts":
         options["checkpoint"] = out / "ppsnu-checkpoint.npz"
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Not converged")  # said below, with the exit status
-        result = getattr(ppsnu, command)(theory=ppsnu.Emulator.load(emulator), **options)
+        analysis = getattr(ppsnu, "hierarchy_snle" if implicit else command)
+        result = analysis(theory=ppsnu.Emulator.load(emulator), **options)
     result.save(out, overwrite=overwrite, figures=True)
     for checkpoint in out.glob("ppsnu-checkpoint*.npz") if "checkpoint" in options else []:
         checkpoint.unlink()

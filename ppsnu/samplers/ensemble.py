@@ -14,7 +14,7 @@ import jax
 import numpy as np
 from tqdm import tqdm
 
-from ..physics.checks import Floats, count
+from ..physics.checks import Floats, count, random_seed
 from .chains import MAX_STORED, Chains, Whitening
 from .checkpoints import Checkpoint
 from .optimiser import Peak
@@ -50,7 +50,7 @@ def ensemble(
     )
     walkers += walkers % 2  # equal halves compile once
     most = MAX_STORED // (walkers * size)
-    settings = {"name": "emcee", "seed": count("seed", seed, 0, 2**32 - 1), "walkers": walkers}
+    settings = {"name": "emcee", "seed": random_seed(seed, bits=32), "walkers": walkers}
     settings |= {
         "draws": count("draws", draws, 10, most),
         "warmup": count("warmup", warmup, 0, most),

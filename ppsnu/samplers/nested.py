@@ -15,7 +15,7 @@ import numpy as np
 from nautilus import Sampler
 from tqdm import tqdm
 
-from ..physics.checks import Floats, count
+from ..physics.checks import Floats, count, random_seed
 from .chains import MAX_STORED, Chains
 from .checkpoints import Checkpoint
 
@@ -42,7 +42,7 @@ def nested(
     n_live = count(
         "n_live", 60 * max(size, 8) if n_live is None else n_live, 2 * size + 50, 100_000
     )
-    settings = {"name": "nautilus", "seed": count("seed", seed, 0, 2**63 - 1), "n_live": n_live}
+    settings = {"name": "nautilus", "seed": random_seed(seed), "n_live": n_live}
     settings["n_eff"] = count("n_eff", n_eff, 10, MAX_STORED // (10 * size))
 
     def integrand(unit: Floats) -> Floats:

@@ -18,7 +18,7 @@ from numpyro.infer.hmc import hmc
 from numpyro.infer.util import ParamInfo
 from tqdm import tqdm
 
-from ..physics.checks import Floats, count, number
+from ..physics.checks import Floats, count, number, random_seed
 from .chains import MAX_STORED, Chains, Whitening
 from .optimiser import Peak, ValueAndGradient
 
@@ -70,7 +70,7 @@ def nuts(
     progress: bool = True,
 ) -> Chains:
     "`draws` samples in each of `chains` chains, from a compiled log `density` and its gradient."
-    count("seed", seed, 0, 2**63 - 1)
+    random_seed(seed)
     count("chains", chains, 2, 256)
     most = MAX_STORED // (chains * len(peak.position))
     count("draws", draws, 10, most)

@@ -24,9 +24,10 @@ from ..data.storage import Arrays, PathName, read, write
 from ..physics.checks import count
 from .camb import Camb
 
-# %% ../../nbs/theory/28a_jobs.ipynb #985d772a
+# %% ../../nbs/theory/28a_jobs.ipynb #a4c94ff5
 def _fingerprint(arguments: tuple[Any, ...]) -> str:
-    numbers = np.hstack(jax.tree.leaves(arguments)).astype(np.float32)  # blind to rounding
+    leaves = [np.ravel(leaf) for leaf in jax.tree.leaves(arguments)]
+    numbers = np.hstack(leaves).astype(np.float32)  # blind to rounding
     return sha256(repr(Camb().describe()).encode() + numbers.tobytes()).hexdigest()
 
 

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['BOX', 'MAX_RUNS', 'RUN_LN_KD', 'RUN_K', 'ANCHOR', 'cosmology_at', 'omega_lambda', 'is_near_planck', 'design',
-           'training_run', 'every_multipole_run']
+           'transfer_kernels', 'training_run', 'every_multipole_run']
 
 # %% ../../nbs/theory/28b_runs.ipynb #0625463f
 from collections.abc import Iterator, Mapping
@@ -93,7 +93,7 @@ RUN_LN_KD = np.linspace(-3, 12, 151)
 RUN_K = np.geomspace(1e-6, 100, 2000)
 
 
-def _kernels(results: Any) -> tuple[Floats, Floats]:
+def transfer_kernels(results: Any) -> tuple[Floats, Floats]:
     "CAMB's multipoles, and for each spectrum the matrix from P/P_ref on the grid to D_l."
     transfers = results.get_cmb_transfer_data()
     ell, k = transfers.L.astype(float)[:, None], transfers.q
@@ -111,7 +111,7 @@ def training_run(cosmology: Cosmology) -> Arrays:
     parameters = camb_parameters(cosmology, l_sample_boost=2)
     parameters.InitPower = camb_power(RUN_K, np.asarray(REFERENCE(RUN_K)))
     results = camb.get_results(parameters)
-    ell, kernels = _kernels(results)
+    ell, kernels = transfer_kernels(results)
     derived = results.get_derived_params()
     return {
         **{name: np.array(derived[name]) for name in ("thetastar", "rstar", "zstar", "rdrag")},
