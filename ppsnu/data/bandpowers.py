@@ -65,6 +65,10 @@ class Measurement(Dataset):
         "The mean of the `values` under `prediction`."
         return self.binned(prediction, A_planck)
 
+    def template(self, prediction: Observables, A_planck: Real = 1.0) -> Array:
+        "The vector that ln L multiplies the `values` by, once both are whitened. For a Gaussian, the mean."
+        return self.expected(prediction, A_planck)
+
     def whiten(self, bands: Any) -> Array:
         "`bands` in units of their errors, with the correlations taken out."
         raise NotImplementedError

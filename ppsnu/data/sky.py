@@ -53,6 +53,21 @@ class Sky(Measurement):
     def binned(self, prediction: Observables, A_planck: Real = 1.0) -> Array:
         return jnp.concatenate(self.through_windows(prediction, A_planck)) + self.noise
 
+    def template(self, prediction: Observables, A_planck: Real = 1.0) -> Array:
+        "Wishart data multiply the inverse of the mean, so below l = 52 this is 2 C⁰ - C⁰ C⁻¹ C⁰."
+        mean = _by_multipole(self.binned(prediction, A_planck))
+        (tt, te, ee), (TT, TE, EE) = mean[:, :_LOW], _by_multipole(self.fiducial)[:, :_LOW]
+
+        def between(a: Array, b: Array, c: Array, d: Array) -> Array:
+            return (ee * a * c - te * (a * d + b * c) + tt * b * d) / (tt * ee - te**2)
+
+        low = [
+            2 * TT - between(TT, TE, TT, TE),
+            2 * TE - between(TT, TE, TE, EE),
+            2 * EE - between(TE, EE, TE, EE),
+        ]
+        return _as_vector(mean.at[:, :_LOW].set(jnp.stack(low)))
+
     def whiten(self, bands: Any) -> Array:
         return _as_vector(_times(np.linalg.inv(self.factors), _by_multipole(bands)))
 

@@ -23,7 +23,15 @@ from numpy.typing import NDArray
 PathName: TypeAlias = str | PathLike[str]
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
-FORMATS = {"data": 1, "emulator": 1, "training run": 1, "result": 2, "summary": 1, "checkpoint": 1}
+FORMATS = {
+    "data": 1,
+    "emulator": 1,
+    "network": 1,
+    "training run": 1,
+    "result": 2,
+    "summary": 1,
+    "checkpoint": 1,
+}
 
 
 def write(path: PathName, kind: str, header: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import jax
 import numpy as np
 from scipy.stats import chi2
 
@@ -45,7 +44,7 @@ def score_compression(
     size, whitening = len(peak.position), Whitening(peak)
     steps = np.diag(1e-3 * np.sqrt(np.diag(peak.covariance)))
     steps *= np.where(peak.position + steps.sum(0) < peak.high, 1, -1)
-    cloud = jax.jit(jax.vmap(whitening))(2 * np.random.default_rng(0).normal(size=(480, size)))[0]
+    cloud = whitening.of_rows(2 * np.random.default_rng(0).normal(size=(480, size)))[0]
     means = expected(np.r_[[peak.position], peak.position + steps, cloud])
     changes = means[1:] - means[0]
 

@@ -126,8 +126,8 @@ class OrderingProblem:
         "The numbers in which the likelihood is smooth, with the sum of the masses last."
         return np.asarray(self.at(unit)["context"])
 
-    def _expected(self, vectors: Floats) -> Floats:
-        "The whitened mean at vectors of the first model."
+    def _templates(self, vectors: Floats) -> Floats:
+        "The whitened template at vectors of the first model."
         parameters = self.models[0].parameters
 
         def row(vector: Array) -> tuple[Array, Any]:
@@ -135,7 +135,7 @@ class OrderingProblem:
             masses = jnp.asarray(parameters.masses(values[parameters.masses.name]))
             return self._theta(values, masses), values["A_planck"]
 
-        return self._emulated.whiten(self._emulated.expected(*jax.jit(jax.vmap(row))(vectors)))
+        return self._emulated.whiten(self._emulated.template(*jax.jit(jax.vmap(row))(vectors)))
 
     @cached_property
     def compression(self) -> Compression:
@@ -146,7 +146,7 @@ class OrderingProblem:
             if isinstance(each, Simulated)
         ]
         columns = [column for section in own for column in range(section.start, section.stop)]
-        return score_compression(self._expected, self.models[0].peak, columns)
+        return score_compression(self._templates, self.models[0].peak, columns)
 
     def summarise(self, x: Floats) -> Floats:
         "The summaries of rows of data."

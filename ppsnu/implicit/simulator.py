@@ -106,8 +106,8 @@ class Simulator:
             self._batched(np.column_stack([rows, np.full(len(rows), np.nan), *labels]))
         )
 
-    def expected(self, theta: ArrayLike, A_planck: ArrayLike = 1.0) -> Floats:
-        "The mean of the simulations for each row of `theta`, at a given calibration."
+    def template(self, theta: ArrayLike, A_planck: ArrayLike = 1.0) -> Floats:
+        "The data sets' `template` for each row of `theta`. For band powers it is their mean."
         rows = self._rows(theta)
         return np.asarray(
             self._batched(
@@ -149,7 +149,7 @@ class Simulator:
     @cached_property
     def _batched(self) -> Callable[[Floats], Any]:
         def one(row: Array) -> Array:
-            # A given calibration asks for the mean, so that one compiled function does both jobs.
+            # A given calibration asks for the template, so that one compiled function does both jobs.
             given, (seed, number) = row[-3], row[-2:].astype("uint32")
             keys = jax.random.split(
                 jax.random.fold_in(jax.random.key(seed), number), len(self.sets) + 1
@@ -165,7 +165,7 @@ class Simulator:
                     jnp.where(
                         jnp.isnan(given),
                         each.simulate(seen, key, A_planck),
-                        each.expected(seen, A_planck),
+                        each.template(seen, A_planck),
                     )
                 )
             x = jnp.hstack(parts)

@@ -5,8 +5,10 @@ r"""A posterior as a function of one vector, with $\theta_*$ in the place of $H_
 # %% auto #0
 __all__ = ['in_batches', 'Coordinates']
 
-# %% ../../nbs/inference/43b_coordinates.ipynb #bc9d8bc2
+# %% ../../nbs/inference/43b_coordinates.ipynb #f19c80de
+import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import jax
@@ -83,6 +85,13 @@ class Coordinates:
         "The same without the Jacobian. This is what a best fit maximises."
         (value, _), gradient = self.evaluate(x, np.float64(0))
         return value, gradient
+
+    def one_by_one(self, rows: Floats) -> tuple[Floats, Floats]:
+        "The log density and each data set's ln L. For a few thousand rows, it beats compiling."
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            found = pool.map(lambda x: jax.device_get(self.evaluate(x, np.float64(1))[0]), rows)
+            values, loglikes = map(np.array, zip(*found, strict=True))
+        return np.where(np.isfinite(values), values, -np.inf), loglikes
 
     def batched(self, width: int = 250) -> Callable[[Floats], Floats]:
         "The log density of many vectors at once, without gradients."

@@ -239,10 +239,12 @@ _PACKAGES = ("ppsnu", "jax", "numpy", "numpyro", "nautilus-sampler", "emcee")
 
 def _derived(cosmology: Cosmology, seen: Any, has_splittings: bool) -> dict[str, Any]:
     masses = jnp.array(cosmology.neutrino_masses)
-    derived = {"H0": seen.H0, "omegam": seen.background.omegam, "rdrag": seen.rdrag}
-    derived |= {
-        "hrdrag": seen.H0 / 100 * seen.rdrag,
+    derived = {
+        "H0": seen.H0,
+        "omegam": seen.background.omegam,
         "mnu": masses.sum(),
         "m_lightest": masses.min(),
     }
+    if seen.rdrag is not None:
+        derived |= {"rdrag": seen.rdrag, "hrdrag": seen.H0 / 100 * seen.rdrag}
     return derived | ({"delta_tilde": delta_tilde_from_masses(masses)} if has_splittings else {})

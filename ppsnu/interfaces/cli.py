@@ -75,6 +75,14 @@ def parser() -> ArgumentParser:
         choices=["2015", "2018"],
         help="Planck's measurement of tau (default: 2015, or none with low-l EE)",
     )
+    add(
+        "--network",
+        nargs="?",
+        const=True,
+        type=Path,
+        metavar="FILE",
+        help="use paper 1's CosmoPower network (default: the shipped one)",
+    )
     add("--reuse-tau", action="store_true", help="allow --tau-prior beside low-l EE")
 
     add = _analysis(
@@ -124,10 +132,25 @@ def parser() -> ArgumentParser:
     add("--test-points", type=int, metavar="N", help="snle: --validate on so many (default: 1000)")
 
     add = _command(
-        commands, "train", "train an emulator on CAMB; run it again to resume", "results/emulator"
+        commands,
+        "train",
+        "train an emulator on CAMB; run it again to resume",
+        "results/emulator or results/network",
     )
-    add("--runs", type=int, metavar="N", help="training cosmologies (default: 780)")
-    add("--points", type=int, metavar="N", help="points in each of two test sets (default: 120)")
+    add("--network", action="store_true", help="train paper 1's CosmoPower network instead")
+    add(
+        "--runs",
+        type=int,
+        metavar="N",
+        help="training cosmologies (default: 780, or 1200 for --network)",
+    )
+    add("--points", type=int, metavar="N", help="cosmologies in each test set (default: 120)")
+    add(
+        "--epochs",
+        type=int,
+        metavar="N",
+        help="the most at each learning rate, for --network (default: 1500)",
+    )
     add("--workers", type=int, metavar="N", help="processes (default: one per core)")
     return top
 
@@ -155,6 +178,13 @@ def _analyse(
         raise ValueError(f"--{min(misplaced).replace('_', '-')} needs --method snle.")
     if "test_points" in options:
         options["validate"] = True
+    if (network := options.pop("network", None)) and emulator:
+        raise ValueError("Give --emulator or --network, not both.")
+    theory = (
+        ppsnu.CosmoPower(None if network is True else network)
+        if network
+        else ppsnu.Emulator.load(emulator)
+    )
     if "splittings" in options:
         options["splittings"] = ppsnu.Splittings(*options["splittings"])
     if implicit or options.get("sampler", "nuts") != "nuts":
@@ -162,7 +192,7 @@ def _analyse(
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Not converged")  # said below, with the exit status
         analysis = getattr(ppsnu, "hierarchy_snle" if implicit else command)
-        result = analysis(theory=ppsnu.Emulator.load(emulator), **options)
+        result = analysis(theory=theory, **options)
     result.save(out, overwrite=overwrite, figures=True)
     for checkpoint in out.glob("ppsnu-checkpoint*.npz") if "checkpoint" in options else []:
         checkpoint.unlink()
@@ -172,10 +202,16 @@ def _analyse(
     return 0 if result.converged else 1
 
 
-def _train(out: Path = Path("results/emulator"), **options: Any) -> int:
+def _train(out: Path | None = None, network: bool = False, **options: Any) -> int:
     from ppsnu.inference.accuracy import accuracy_table, train
+    from ppsnu.inference.network_accuracy import train_network
 
-    print(f"{accuracy_table(train(out, **options))}\n\nWritten to {out / 'emulator.npz'}")
+    if "epochs" in options and not network:
+        raise ValueError("--epochs needs --network.")
+    kind = "network" if network else "emulator"
+    out = out or Path("results") / kind
+    trained = train_network(out, **options) if network else train(out, **options)
+    print(f"{accuracy_table(trained)}\n\nWritten to {out / kind}.npz")
     return 0
 
 

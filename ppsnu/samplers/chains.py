@@ -64,3 +64,8 @@ class Whitening:
             v += self._push_back(v, i)[0] * drag
         shift, ln_slope = self._push_back(v, slice(None))
         return jnp.clip(v + shift, self.peak.low, self.peak.high), ln_slope.sum()  # for rounding
+
+    def of_rows(self, y: Floats) -> tuple[Floats, Floats]:
+        "The same for many rows, as NumPy."
+        x, ln_jacobian = jax.jit(jax.vmap(self))(y)
+        return np.asarray(x), np.asarray(ln_jacobian)

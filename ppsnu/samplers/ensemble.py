@@ -10,7 +10,6 @@ from collections.abc import Callable
 from typing import Any
 
 import emcee
-import jax
 import numpy as np
 from tqdm import tqdm
 
@@ -25,7 +24,7 @@ def _scatter(
 ) -> Floats:
     "Points about the `peak` where the density is not zero."
     y = np.random.default_rng(seed).normal(size=(20 * walkers, len(peak.position)))
-    x = np.asarray(jax.jit(jax.vmap(Whitening(peak)))(y)[0])
+    x = Whitening(peak).of_rows(y)[0]
     allowed = x[np.isfinite(np.hstack([log_density(half) for half in np.split(x, 40)]))]
     if len(allowed) < walkers:
         raise ValueError("The density is zero nearly all around its peak, so no walker can start.")

@@ -22,7 +22,7 @@ from ..physics.checks import Floats, Real, checked
 from ..physics.cosmology import Cosmology
 from ..physics.prediction import SPECTRA, Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, tabulate
-from .base import DISTANCE_TO_CMB, LMAX, Theory
+from .base import DISTANCE_TO_CMB, LMAX, Theory, within
 from .lensing import potential_matrix
 from .polynomials import Polynomial
 from .resolution import RESOLVED, missed_chi2, spline_matrix, too_fine
@@ -30,18 +30,6 @@ from .response import EARLY, Tier, to_cube, variables
 
 # %% ../../nbs/theory/27_emulator.ipynb #65d11d4f
 _AMPLITUDE = "ln P/P_ref above k = 0.02/Mpc, as a share of its range"
-
-
-def _within(name: str, value: Real, low: float, high: float) -> Real:
-    slack = 1e-9 * (high - low)  # an edge itself is inside, whatever the rounding
-    return checked(
-        value,
-        (low - slack <= value) & (value <= high + slack),
-        lambda: (
-            f"{name} = {value:.5g} is outside the emulator's range, {low:g} to {high:g}. "
-            "Use ppsnu.Camb() for this model."
-        ),
-    )
 
 
 def _share_of_reach(tier: Tier, ratio: Array) -> Array:
@@ -127,7 +115,7 @@ class Emulator(Theory):
         self, cosmology: Cosmology, spectrum: PowerFunction
     ) -> tuple[Observables, dict[str, Real]]:
         where, x, H0, rdrag, distance = self._geometry(cosmology)
-        where = {name: _within(name, where[name], *ends) for name, ends in self.box.items()}
+        where = {name: within(name, where[name], *ends) for name, ends in self.box.items()}
         ratio = self._ratio(spectrum, self.smooth.ln_kd, distance)
         where[_AMPLITUDE] = _share_of_reach(self.smooth, ratio)
         guard = 0 * sum(where.values())  # NaN if a traced point is outside
