@@ -12,6 +12,7 @@ from itertools import combinations
 
 from .bandpowers import Dataset
 from .bao import desi_dr2
+from .each_multipole import lowl_tt_per_ell
 from .lensing import planck_lensing
 from .low_multipoles import log_normal, simall, sroll2
 from .planck import lowl_tt_gauss, plik_lite
@@ -25,6 +26,7 @@ DATASETS: dict[str, Callable[[], Dataset]] = {
     "planck_ttteee": partial(plik_lite, "tt", "te", "ee"),
     "lowl_tt_gauss": lowl_tt_gauss,
     "lowl_tt": partial(log_normal, "tt"),
+    "lowl_tt_per_ell": lowl_tt_per_ell,
     "lowl_ee": partial(log_normal, "ee"),
     "lowl_ee_simall": simall,
     "lowl_ee_sroll2": sroll2,

@@ -25,7 +25,7 @@ Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 FORMATS = {
     "data": 1,
-    "emulator": 1,
+    "emulator": 2,
     "network": 1,
     "training run": 1,
     "result": 2,
@@ -65,6 +65,8 @@ _Record = TypeVar("_Record")
 
 def flatten(record: Any, prefix: str) -> Arrays:
     "The arrays in a dataclass and in the dataclasses within it."
+    if record is None:
+        return {}
     if not is_dataclass(record):
         return {prefix: np.asarray(record)}
     parts = (flatten(getattr(record, f.name), f"{prefix}.{f.name}") for f in fields(record))
@@ -75,7 +77,6 @@ def unflatten(kind: type[_Record], arrays: Arrays, prefix: str) -> _Record:
     "The dataclass of type `kind` that `flatten` took apart."
     if not is_dataclass(kind):
         return cast(_Record, arrays[prefix])
-    parts = {
-        f.name: unflatten(cast(Any, f.type), arrays, f"{prefix}.{f.name}") for f in fields(kind)
-    }
+    stored = [f for f in fields(kind) if f.default is not None or f"{prefix}.{f.name}" in arrays]
+    parts = {f.name: unflatten(cast(Any, f.type), arrays, f"{prefix}.{f.name}") for f in stored}
     return cast(_Record, kind(**parts))

@@ -46,7 +46,7 @@ def score(model: Model, draws: int = 4000, seed: int = 0) -> Score:
     y = proposal.rvs(count("draws", draws, 100, 1_000_000)).reshape(draws, size)
     x, ln_jacobian = whitening.of_rows(y)
     values, loglikes = model.coordinates.one_by_one(x)
-    ln_weights = values + ln_jacobian + np.linalg.slogdet(whitening.factor)[1] - proposal.logpdf(y)
+    ln_weights = values + ln_jacobian + whitening.ln_volume - proposal.logpdf(y)
     weights, kept = softmax(ln_weights), np.isfinite(values)
     evidence = {"ln_evidence": float(logsumexp(ln_weights) - np.log(draws))}
     evidence["ln_evidence_error"] = float(np.linalg.norm(weights - 1 / draws))

@@ -9,6 +9,7 @@ __all__ = ['in_batches', 'Coordinates']
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import Any
 
 import jax
@@ -19,6 +20,7 @@ from jax import Array
 
 from .posterior import Posterior
 from ..physics.checks import Floats
+from ..samplers.optimiser import Peak, find_peak
 
 # %% ../../nbs/inference/43b_coordinates.ipynb #57720f7c
 def in_batches(function: Callable[[Array], Any], width: int = 250) -> Callable[[Floats], Any]:
@@ -86,6 +88,25 @@ class Coordinates:
         (value, _), gradient = self.evaluate(x, np.float64(0))
         return value, gradient
 
+    def climb(self, start: Floats) -> Peak:
+        "The maximum of the `physical_density` that lies uphill from `start`."
+        if not np.isfinite(self.density(start)[0]):
+            self.posterior.loglikes(
+                self.point(start)[0]
+            )  # outside jit, a bad point says what is wrong
+            raise ValueError("The priors exclude every model near Planck's. Widen them.")
+        return find_peak(self.physical_density, start, self.scale, self.low, self.high)
+
+    @cached_property
+    def peak(self) -> Peak:
+        "The Gaussian that a sampler should expect."
+        return self.climb(self.start)
+
+    @cached_property
+    def maximum(self) -> Floats:
+        "The best fit."
+        return self.peak.position
+
     def one_by_one(self, rows: Floats) -> tuple[Floats, Floats]:
         "The log density and each data set's ln L. For a few thousand rows, it beats compiling."
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -112,7 +133,9 @@ class Coordinates:
         )
         for name, prior in self.priors.priors.items():
             low, high = lows[name], highs[name]
-            if np.isfinite(high - low).all():
+            # A narrow peak is easily lost where a flat map squeezes a log prior.
+            in_log = isinstance(prior, dist.LogUniform) and self.posterior.parameters.several_peaks
+            if np.isfinite(high - low).all() and not in_log:
                 prior = dist.Uniform(low, high)
             elif isinstance(prior, dist.ExpandedDistribution):
                 prior = prior.base_dist

@@ -26,7 +26,7 @@ from .odds import reweight, slide
 from .result import Result
 from ..physics.checks import Floats, known, number
 from ..physics.neutrinos import ORDERINGS, PDG_2024, Splittings, mass_floor
-from ..physics.primordial import PowerLaw
+from ..physics.primordial import PowerFunction
 from ..samplers.chains import Chains
 from ..theory.base import Theory
 
@@ -77,20 +77,26 @@ def ordering_model(
     splittings: Splittings,
     reuse_tau: bool,
     theory: Theory | None,
+    spectrum: PowerFunction | None = None,
 ) -> Model:
-    "A power law under the paper's priors or the user's `priors`, with the prior `mass`."
+    "A power law or another `spectrum` under the paper's priors or the user's `priors`, with the prior `mass`."
     if not any(each.windows for each in data):
         raise ValueError("Distances alone do not measure the neutrino masses. Add CMB data.")
     if clash := set(priors or {}) & set(MASS_PARAMETERS):
         raise ValueError(
             f"Choose the prior on the masses with mass_prior, not through {min(clash)}."
         )
-    shared = {**PAPER_PRIORS, **(priors or {}), **mass}
+    defaults = {
+        name: each
+        for name, each in PAPER_PRIORS.items()
+        if spectrum is None or name not in ("logA", "ns")
+    }
+    shared = {**defaults, **(priors or {}), **mass}
     if "H0" in (priors or {}) and "theta_star_100" not in (priors or {}):
         del shared["theta_star_100"]
     used = splittings if ordering or "delta_tilde" in mass else PDG_2024
     return Model(
-        PowerLaw(), data, shared, theory, ordering=ordering, splittings=used, reuse_tau=reuse_tau
+        spectrum, data, shared, theory, ordering=ordering, splittings=used, reuse_tau=reuse_tau
     )
 
 # %% ../../nbs/inference/47_ordering.ipynb #0a85e48a
@@ -200,6 +206,7 @@ def _profile(model: Model, limit: float, splittings: Splittings) -> dict[str, An
 def hierarchy(
     data: Iterable[str | Dataset] = HIERARCHY_DATA,
     *,
+    spectrum: PowerFunction | None = None,
     mass_prior: str = "delta-tilde",
     lightest_min: float | None = None,
     splittings: Splittings = PDG_2024,
@@ -213,7 +220,8 @@ def hierarchy(
 ) -> Result:
     """The posterior of the neutrino masses. Its `findings` hold the odds, limits and profile.
 
-    `priors` replace the paper's on the other parameters. The `options` are the sampler's.
+    The `spectrum` is the paper's power law unless another is given. `priors` replace the
+    paper's on the other parameters. The `options` are the sampler's.
     """
     by_ordering, sets = mass_priors(mass_prior, lightest_min), combine(data)
     model = partial(
@@ -223,10 +231,13 @@ def hierarchy(
         splittings=splittings,
         reuse_tau=reuse_tau,
         theory=theory,
+        spectrum=spectrum,
     )
     words = MASS_PRIORS[mass_prior].format(lightest_min)
     findings: dict[str, Any] = {"mass_prior": words}
     degenerate = model(None, mass_priors("degenerate", None)[None])
+    if degenerate.several_peaks:
+        raise ValueError("The odds need a spectrum with one peak. Fix its position or frequency.")
     if sampler == "nuts":
         # A log prior gives a plateau that ends in a cliff, which needs shorter steps.
         careful = {"target_accept_prob": 0.95} if mass_prior == "log-lightest" else {}

@@ -18,7 +18,7 @@ from ..data.storage import PathName
 RESULT_FILE = "result.npz"
 _OURS = re.compile(
     r"result\.npz|summary\.json|chain(_\d+)?\.txt|chain\.(paramnames|ranges|properties\.ini)"
-    r"|(spectrum|ordering|triangle|validation-(ranks|coverage|predictions|exact))\.png"
+    r"|(spectrum|ordering|residuals|scan|triangle|validation-(ranks|coverage|predictions|exact))\.png"
 )
 
 

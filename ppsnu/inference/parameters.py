@@ -18,7 +18,7 @@ from .priors import Priors, describe, support
 from ..physics.checks import known
 from ..physics.cosmology import Cosmology
 from ..physics.neutrinos import PDG_2024, Splittings, mass_in_ev
-from ..physics.primordial import PowerFunction, Spectrum
+from ..physics.primordial import PowerFunction, Spectrum, parameters_of
 
 # %% ../../nbs/inference/42c_parameters.ipynb #4299f9c0
 TAU_PRIORS = {"2015": dist.Normal(0.067, 0.023), "2018": dist.Normal(0.0506, 0.0086)}
@@ -31,6 +31,7 @@ _DEFAULTS = {
     "A_planck": dist.Normal(1.0, 0.0025),
 }
 _FOR_DISTANCES = {"ombh2": 0.0224, "H0": 67.4, "tau": 0.054, "A_planck": 1.0, "rdrag": None}
+_DERIVED = ("rdrag", "hrdrag", "omegam")
 _INSTEAD_OF = {"theta_star_100": "H0", **dict.fromkeys(MASS_PARAMETERS[1:], "neutrino_masses")}
 
 
@@ -63,10 +64,14 @@ class Parameters:
         splittings: Splittings = PDG_2024,
         tau_is_measured: bool = False,
     ):
-        of_spectrum = spectrum.parameters() if isinstance(spectrum, Spectrum) else {}
+        of_spectrum = parameters_of(spectrum)
+        if clash := of_spectrum.keys() & {*_DEFAULTS, *_INSTEAD_OF, *_DERIVED}:
+            raise ValueError(
+                f"The spectrum has a parameter {min(clash)}, which is the cosmology's. Rename it."
+            )
         known("parameter", priors, [*_DEFAULTS, *_INSTEAD_OF, "rdrag", *of_spectrum])
         for name, prior in priors.items():
-            if name not in ("z", "neutrino_masses") and not _is_scalar(prior):
+            if name not in ("z", "heights", "places", "neutrino_masses") and not _is_scalar(prior):
                 raise ValueError(
                     f"{name}: {prior!r} is neither a number nor a prior on one. "
                     "Give a NumPyro distribution, such as Uniform(low, high) or Normal(mean, sd)."
@@ -89,6 +94,11 @@ class Parameters:
         if not isinstance(self._spectrum, Spectrum):
             return self._spectrum
         return self._spectrum.at({name: values[name] for name in self.of_spectrum})
+
+    @property
+    def several_peaks(self) -> bool:
+        "Whether the spectrum's free parameters may give the posterior more than one peak."
+        return getattr(self._spectrum, "several_peaks", False)
 
     def cosmology(self, values: Mapping[str, Any]) -> Cosmology:
         "The cosmology at `values` of the free parameters."
@@ -153,4 +163,5 @@ class Parameters:
 
 _STANDARD = {"ombh2": 0.0224, "omch2": 0.12, "theta_star_100": 1.041, "tau": 0.055, "mnu": 0.06}
 _STANDARD |= {"A_planck": 1.0, "As": 2.1e-9, "logA": 3.045, "ns": 0.965, "nrun": 0.0, "z": 0.0}
+_STANDARD |= {"heights": 0.0, "scale": 1.0}
 _STANDARD |= {"delta_tilde": 0.1, "m_lightest": 0.005, "log10_m_lightest": -2.3, "rdrag": 147.0}

@@ -27,7 +27,6 @@ from ..physics.prediction import Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, PowerLaw
 from ..theory.base import Expansion, Theory
 from ..theory.emulator import Emulator
-from ..theory.resolution import RESOLVED, too_fine
 
 # %% ../../nbs/inference/43a_posterior.ipynb #2ea0c542
 Point = Mapping[str, Any]
@@ -83,45 +82,48 @@ class Posterior:
         self.parameters = Parameters(
             self.spectrum, priors, ordering, splittings, bool(measures_tau)
         )
-        self._priors, self._limits = self.parameters.priors, self.theory.limits()
-        basis = self.theory.basis()
-        self._folded = self.data if basis is None else [each.project(basis) for each in self.data]
-        self._start = self.parameters.start(self._limits)
+        self._priors, self._start = (
+            self.parameters.priors,
+            self.parameters.start(self.theory.limits()),
+        )
         self.parameters.cosmology(self._start)
-        self._refuse_fine_structure()
+        self.theory = self.theory.resolving(self._missed_in_prior)
+        self._limits, basis = self.theory.limits(), self.theory.basis()
+        self._start = self.parameters.start(self._limits)
+        self.folded = self.data if basis is None else [each.project(basis) for each in self.data]
         self._loglike = jax.jit(_zero_where_undefined(lambda point: self.loglikes(point).sum()))
         self._log_posterior = jax.jit(_zero_where_undefined(self._unguarded))
 
-    def _refuse_fine_structure(self) -> None:
-        "Test the sharpest of some spectra from the prior, so that no later call has to."
+    def _missed_in_prior(self, theory: Theory) -> float:
+        "The most that `theory` misses of some spectra from the prior, so that no later call has to ask."
 
         def missed(point: Point) -> Any:
-            return self.theory.missed_chi2(self.parameters.spectrum(point))
+            return theory.missed_chi2(self.parameters.spectrum(point))
 
         if names := self.parameters.of_spectrum:
             examples = {n: np.r_[[self._start[n]], self._priors.examples[n]] for n in names}
-            each = np.asarray(jax.jit(jax.vmap(missed))(examples))
+            self._missed = jax.jit(jax.vmap(missed))
+            each = np.asarray(self._missed(examples))
         if not names or np.isnan(each[0]):
             each = np.array([missed(self._start)])  # concrete, so a bad spectrum says what is wrong
-        if (worst := np.nanmax(each)) >= RESOLVED:
-            raise ValueError(too_fine(worst))
+        return float(np.nanmax(each))
 
     def physics(self, point: Point) -> tuple[Any, PowerFunction]:
         "The cosmology and the spectrum at `point`."
         return self.parameters.cosmology(point), self.parameters.spectrum(point)
 
-    def evaluate(self, point: Point) -> tuple[Observables, dict[str, Real]]:
+    def evaluate(self, point: Point, physics: Any = None) -> tuple[Observables, dict[str, Real]]:
         "The theory's observables at `point`, in its own basis, and their place in its limits."
-        observables, where = self.theory.evaluate(*self.physics(point))
+        observables, where = self.theory.evaluate(*physics or self.physics(point))
         if (rdrag := {**self.parameters.fixed, **point}.get("rdrag")) is not None:
             observables = replace(observables, rdrag=number("rdrag", rdrag, 10, 1000, "Give Mpc."))
         return observables, where
 
-    def loglikes(self, point: Point) -> Array:
+    def loglikes(self, point: Point, physics: Any = None) -> Array:
         "ln L of each data set. It is not compiled, and is NaN at a traced bad point."
-        observables, _ = self.evaluate(point)
+        observables, _ = self.evaluate(point, physics)
         A_planck = {**self.parameters.fixed, **point}["A_planck"]
-        return jnp.stack([each.loglike(observables, A_planck) for each in self._folded])
+        return jnp.stack([each.loglike(observables, A_planck) for each in self.folded])
 
     def _unguarded(self, point: Point) -> Array:
         return self.loglikes(point).sum() + self._priors.log_density(point)

@@ -14,6 +14,7 @@ from .parameters import TAU_PRIORS
 from .result import Result
 from ..physics.checks import known
 from ..physics.gp import GP
+from ..physics.primordial import REFERENCE, Parameter, PowerLaw
 from ..theory.base import Theory
 
 # %% ../../nbs/inference/44_reconstruction.ipynb #fd4f73e3
@@ -23,19 +24,22 @@ PAPER_DATA = ("planck_tt", "lowl_tt_gauss")
 def reconstruct(
     data: Iterable[str] = PAPER_DATA,
     *,
-    nodes: int = 20,
-    length: float = 0.95,
-    sigma: float = 0.39,
+    nodes: int | None = None,
+    length: Parameter = 0.95,
+    sigma: Parameter = 0.39,
+    kernel: str = "squared-exponential",
+    free_mean: bool = False,
     tau_prior: str | int | None = None,
     reuse_tau: bool = False,
     theory: Theory | None = None,
     **options: Any,
 ) -> Result:
     "The posterior of a Gaussian-process P(k). The `options` are those of `Model.sample`."
-    priors = {}
+    process, priors = (
+        GP(nodes, length, sigma, kernel=kernel, mean=PowerLaw() if free_mean else REFERENCE),
+        {},
+    )
     if tau_prior is not None:
         known("tau prior", [str(tau_prior)], TAU_PRIORS)
         priors["tau"] = TAU_PRIORS[str(tau_prior)]
-    return Model(GP(nodes, length, sigma), data, priors, theory, reuse_tau=reuse_tau).sample(
-        **options
-    )
+    return Model(process, data, priors, theory, reuse_tau=reuse_tau).sample(**options)

@@ -42,6 +42,7 @@ class Whitening:
     def __init__(self, peak: Peak):
         self.peak, covariance = peak, peak.covariance
         self.factor, sigma = np.linalg.cholesky(covariance), np.sqrt(np.diag(covariance))
+        self.ln_volume = np.log(np.diag(self.factor)).sum()
         self.softness = np.minimum(sigma / 2, (peak.high - peak.low) / 4)
         # The few parameters with an edge in reach, nearest first; each drags all the later ones.
         room = np.minimum(peak.position - peak.low, peak.high - peak.position) / sigma
@@ -58,12 +59,17 @@ class Whitening:
         return jnp.multiply(s, up - down), np.log(-np.expm1((low - high) / s)) - up - down
 
     def __call__(self, y: Array) -> tuple[Array, Array]:
-        "The position for `y`, and the logarithm of the Jacobian up to a constant."
+        "The position for `y`, and the logarithm of the Jacobian less `ln_volume`."
         v = jnp.matmul(self.factor, y) + self.peak.position
         for i, drag in self.drags.items():
             v += self._push_back(v, i)[0] * drag
         shift, ln_slope = self._push_back(v, slice(None))
         return jnp.clip(v + shift, self.peak.low, self.peak.high), ln_slope.sum()  # for rounding
+
+    def from_cube(self, unit: Array) -> tuple[Array, Array]:
+        "The position for a point of the unit cube, by way of wide tails, and the ln Jacobian."
+        x, ln_jacobian = self(1.5 * jnp.log(unit / (1 - unit)))
+        return x, ln_jacobian + self.ln_volume + jnp.log(1.5 / (unit * (1 - unit))).sum()
 
     def of_rows(self, y: Floats) -> tuple[Floats, Floats]:
         "The same for many rows, as NumPy."

@@ -27,6 +27,14 @@ class Checkpoint:
         self.path, self.settings, self.every = path, dict(settings or {}), every
         self._last = time.monotonic()
 
+    def began_with(self) -> dict[str, Any] | None:
+        "The settings of the stored run, if there is one."
+        return (
+            read(self.path, "checkpoint")[0]["settings"]
+            if self.path and Path(self.path).exists()
+            else None
+        )
+
     def resume(self, settings: Mapping[str, Any]) -> Arrays | None:
         "The stored state, if there is one. The sampler's own `settings` must match too."
         self.settings = json.loads(json.dumps({**self.settings, **settings}))

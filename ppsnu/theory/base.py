@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['LMAX', 'TABLE_K', 'DISTANCE_TO_CMB', 'Theory', 'within', 'Expansion', 'Solver']
 
-# %% ../../nbs/theory/21_theory.ipynb #717ced21
+# %% ../../nbs/theory/21_theory.ipynb #004accfd
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar
@@ -21,7 +22,7 @@ from ..physics.checks import Floats, Real, checked, count, is_traced
 from ..physics.cosmology import Cosmology
 from ..physics.prediction import SPECTRA, Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, tabulate
-from .resolution import RESOLVED, missed_chi2
+from .resolution import RESOLVED, missed_chi2, too_fine
 
 # %% ../../nbs/theory/21_theory.ipynb #f4d4bc30
 LMAX = 2508
@@ -53,6 +54,12 @@ class Theory:
     def missed_chi2(self, spectrum: PowerFunction) -> Real:
         "The χ² at stake in structure of `spectrum` that `evaluate` would pass over."
         return 0.0
+
+    def resolving(self, missed_by: Callable[["Theory"], float]) -> "Theory":
+        "This theory, or a finer form of it, for which `missed_by` is small."
+        if (missed := missed_by(self)) >= RESOLVED:
+            raise ValueError(too_fine(missed))
+        return self
 
     def limits(self) -> dict[str, tuple[float, float]]:
         "The range of each quantity that the theory limits."

@@ -96,7 +96,8 @@ _SPECTRA = {
     "lensing": "yes",
     "non_linear": "hmcode",
     "hmcode_version": "2020",
-    "hmcode_max_k_extra": 90,  # within the table
+    "hmcode_max_k_extra": 70,  # its last step beyond this is still within the table
+    "nsteps_for_p1h_integral": 64,  # finer steps miss the non-linear scale if neutrinos are heavy
     "delta_l_max": 1000,
     "accurate_lensing": 1,
 }

@@ -24,12 +24,12 @@ _TAIL_NODES = 4
 _PROBES = np.array([600, 1200, 1800, 2500, 3500]) ** 2 / 2  # the five values of x
 
 
-def _angles() -> tuple[Floats, Floats]:
-    "The Gauss-Legendre angles of the whole sphere below 0.05 rad, with tapered weights."
+def _angles(widest: float) -> tuple[Floats, Floats]:
+    "The Gauss-Legendre angles of the whole sphere below `widest`, with tapered weights."
     cosines, weights = roots_legendre(3700)
     theta = np.arccos(cosines)
-    taper = np.sin(np.pi / 2 * np.clip((0.05 - theta) / 0.015, 0, 1)) ** 2
-    return theta[theta < 0.05], (weights * taper)[theta < 0.05]
+    taper = np.sin(np.pi / 2 * np.clip((widest - theta) / 0.015, 0, 1)) ** 2
+    return theta[theta < widest], (weights * taper)[theta < widest]
 
 
 def _from_probes(x: Floats) -> Floats:
@@ -57,7 +57,9 @@ class Lensing:
     to_nodes: Floats
 
     @classmethod
-    def build(cls, nodes: Floats, potential_nodes: Floats, shapes: Floats) -> Self:
+    def build(
+        cls, nodes: Floats, potential_nodes: Floats, shapes: Floats, widest: float = 0.05
+    ) -> Self:
         "`shapes` holds tt, te, ee and pp from l = 2 to well beyond the last node."
         ell = np.arange(2.0, 2 + shapes.shape[1])
         inside, beyond = ell[ell <= nodes[-1]], ell[ell > nodes[-1]]
@@ -68,7 +70,7 @@ class Lensing:
         potential = potential_matrix(potential_nodes, inside)
         potential = np.vstack([potential, np.outer(tails[3], potential[-1])])
 
-        theta, weights = _angles()
+        theta, weights = _angles(widest)
         curvature = np.sqrt(theta / np.sin(theta))[:, None]  # makes J_ν the sphere's d functions
         x, w = ell * (ell + 1) / 2, (ell + 0.5) / (ell * (ell + 1))
         J = {order: jv(order, np.outer(theta, ell + 0.5)) for order in range(0, 10, 2)}

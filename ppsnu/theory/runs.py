@@ -93,14 +93,14 @@ RUN_LN_KD = np.linspace(-3, 12, 151)
 RUN_K = np.geomspace(1e-6, 100, 2000)
 
 
-def transfer_kernels(results: Any) -> tuple[Floats, Floats]:
-    "CAMB's multipoles, and for each spectrum the matrix from P/P_ref on the grid to D_l."
+def transfer_kernels(results: Any, ln_kd: Floats = RUN_LN_KD) -> tuple[Floats, Floats]:
+    "CAMB's multipoles, and for each spectrum the matrix from P/P_ref at `ln_kd` to D_l."
     transfers = results.get_cmb_transfer_data()
     ell, k = transfers.L.astype(float)[:, None], transfers.q
     T, E, phi = transfers.delta_p_l_k
     T, E = 1e6 * T_CMB * T, 1e6 * T_CMB * E * np.sqrt((ell - 1) * ell * (ell + 1) * (ell + 2))
     phi = phi * np.sqrt(ell * (ell + 1))
-    splines = spline_matrix(RUN_LN_KD, np.log(k * 1e3 * results.get_derived_params()["DAstar"]))
+    splines = spline_matrix(ln_kd, np.log(k * 1e3 * results.get_derived_params()["DAstar"]))
     splines *= (np.gradient(k) / k * np.asarray(REFERENCE(k)))[:, None]
     pairs = [(T, T), (T, E), (E, E), (phi, phi)]
     return ell[:, 0], np.array([2 * ell * (ell + 1) * (a * b) @ splines for a, b in pairs])
