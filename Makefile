@@ -9,7 +9,7 @@ WITH_QUARTO := $(if $(QUARTO_ENV),micromamba run -p $(CURDIR)/$(QUARTO_ENV))
 
 DATA_CELLS := $(if $(PPSNU_DATA),--flags needs_data)
 
-.PHONY: reconstruct test lint export outputs readme site in-sync benchmark
+.PHONY: reconstruct test lint export outputs papers readme site in-sync benchmark
 
 reconstruct: .venv/core
 	$(BIN)/ppsnu reconstruct $(ARGS)
@@ -17,7 +17,7 @@ reconstruct: .venv/core
 test: .venv/dev
 	$(if $(PPSNU_DATA),,@echo "Set PPSNU_DATA to run the cells and tests that need Planck's larger files.")
 	$(BIN)/nbdev-test --timing $(DATA_CELLS)
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/dev
 	$(BIN)/ruff check
@@ -29,7 +29,11 @@ export: .venv/dev
 	$(BIN)/nbdev-export
 
 outputs: export
-	$(BIN)/nbdev-test --save --flags needs_data
+	$(BIN)/nbdev-test --save --flags needs_data --skip-folder-re '^(papers|[_.].*)$$'
+	$(BIN)/nbdev-clean
+
+papers: export
+	PPSNU_PAPERS=$(CURDIR)/results/papers $(BIN)/nbdev-test nbs/papers --save --flags needs_data --cell-timeout 0 --n-workers 1
 	$(BIN)/nbdev-clean
 
 readme: .venv/dev $(QUARTO_ENV)

@@ -36,7 +36,12 @@ def recipe(seed: int) -> tuple[Any, int, float]:
         seen = Observables(tt=tt)
         numpyro.factor("data", sum(each.loglike(seen, point["A_planck"]) for each in model.data))
 
-    sampler = MCMC(NUTS(posterior, init_strategy=init_to_median), num_warmup=WARMUP, num_samples=DRAWS, progress_bar=False)
+    sampler = MCMC(
+        NUTS(posterior, init_strategy=init_to_median),
+        num_warmup=WARMUP,
+        num_samples=DRAWS,
+        progress_bar=False,
+    )
     sampler.warmup(jax.random.key(seed), extra_fields=("num_steps",))
     jax.block_until_ready(sampler.post_warmup_state)
     start = time.perf_counter()
@@ -46,7 +51,9 @@ def recipe(seed: int) -> tuple[Any, int, float]:
 
 
 def row(name: str, effective: float, gradients: int, seconds: float) -> float:
-    print(f"| {name} | {effective:.0f} | {gradients / effective:.0f} | {seconds:.0f} s | {effective / seconds:.3g} |")
+    print(
+        f"| {name} | {effective:.0f} | {gradients / effective:.0f} | {seconds:.0f} s | {effective / seconds:.3g} |"
+    )
     return effective / seconds
 
 
@@ -54,13 +61,20 @@ def main() -> None:
     print("| | effective samples | gradients for each | time | per second |\n|---|---|---|---|---|")
     start, result = time.perf_counter(), pn.reconstruct(progress=False)
     least = min(each["ess"] for each in result.parameters.values())
-    ours = row("`pn.reconstruct()`, with compiling and warm-up", least, result.sampler["gradients"], time.perf_counter() - start)
+    ours = row(
+        "`pn.reconstruct()`, with compiling and warm-up",
+        least,
+        result.sampler["gradients"],
+        time.perf_counter() - start,
+    )
 
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         draws, gradients, seconds = zip(*pool.map(recipe, range(2)), strict=True)
     least = abs(effective_sample_size(np.array(draws))).min()
     theirs = row("the paper's recipe, without its warm-up", least, sum(gradients), max(seconds))
-    print(f"\nRatio: {ours / theirs:.0f}; if its draws were independent, {ours * max(seconds) / (2 * DRAWS):.0f}")
+    print(
+        f"\nRatio: {ours / theirs:.0f}; if its draws were independent, {ours * max(seconds) / (2 * DRAWS):.0f}"
+    )
 
 
 if __name__ == "__main__":

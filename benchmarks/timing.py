@@ -57,4 +57,7 @@ def print_table(timings: Iterable[Timing], unit: float) -> None:
     for what, taken, memory in [("one CAMB run", unit, None), *timings]:
         time_text = f"{taken:.3g} s" if taken > 0.1 else f"{1e3 * taken:.3g} ms"
         runs = f"{taken / unit:.3g}" if taken > unit / 2 else f"1/{unit / taken:,.0f}"
-        print(f"| {what} | {time_text} | {runs} | {f'{memory:.2f} GB' if memory else ''} |", flush=True)
+        print(
+            f"| {what} | {time_text} | {runs} | {f'{memory:.2f} GB' if memory else ''} |",
+            flush=True,
+        )

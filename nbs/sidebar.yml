@@ -4,6 +4,8 @@ website:
       - index.ipynb
       - section: Guides
         contents: guides/*.ipynb
+      - section: The two papers
+        contents: papers/*.ipynb
       - section: Physics
         contents: physics/*.ipynb
       - section: Data
@@ -14,5 +16,7 @@ website:
         contents: samplers/*.ipynb
       - section: Inference
         contents: inference/*.ipynb
+      - section: Implicit inference
+        contents: implicit/*.ipynb
       - section: Interfaces
         contents: interfaces/*.ipynb

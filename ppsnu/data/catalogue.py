@@ -5,20 +5,24 @@
 # %% auto #0
 __all__ = ['DATASETS', 'dataset', 'combine']
 
-# %% ../../nbs/data/19_catalogue.ipynb #9f0ce812
+# %% ../../nbs/data/19_catalogue.ipynb #c267a900
+import re
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from itertools import combinations
 
-from .bandpowers import Dataset
+import numpy as np
+
+from .bandpowers import Dataset, GaussianBands, extents
 from .bao import desi_dr2
 from .each_multipole import lowl_tt_per_ell
 from .lensing import planck_lensing
 from .low_multipoles import log_normal, simall, sroll2
+from .own_bandpowers import OwnBands
 from .planck import lowl_tt_gauss, plik_lite
 from ..physics.checks import known
 
-# %% ../../nbs/data/19_catalogue.ipynb #6161bece
+# %% ../../nbs/data/19_catalogue.ipynb #91319f5c
 DATASETS: dict[str, Callable[[], Dataset]] = {
     "planck_tt": partial(plik_lite, "tt"),
     "planck_te": partial(plik_lite, "te"),
@@ -39,10 +43,35 @@ DATASETS: dict[str, Callable[[], Dataset]] = {
 @cache
 def dataset(name: str) -> Dataset:
     "The data set called `name`."
+    if cut := re.fullmatch(r"(\w+):(\d+)-(\d+)", str(name)):
+        if not isinstance(whole := dataset(cut[1]), GaussianBands):
+            raise ValueError(f"{cut[1]} cannot be cut by multipole.")
+        return whole.cut(int(cut[2]), int(cut[3]))
     known("data set", [name], DATASETS)
     return DATASETS[name]()
 
-# %% ../../nbs/data/19_catalogue.ipynb #6a024dc9
+# %% ../../nbs/data/19_catalogue.ipynb #299e491f
+def _refuse_overlap(one: Dataset, other: Dataset) -> None:
+    pair = one, other
+    if not (own := [each for each in pair if isinstance(each, OwnBands)]) or any(
+        each.own_sky for each in own
+    ):
+        return
+    # A lensing likelihood's other windows are only a correction.
+    first, second = (
+        each.windows.keys() if isinstance(each, OwnBands) or "pp" not in each.windows else {"pp"}
+        for each in pair
+    )
+    for name in sorted(first & second):
+        ends = [extents(each.windows[name]) for each in pair]
+        low, high = max(np.nanmin(each) for each in ends), min(np.nanmax(each) for each in ends)
+        if low <= high:
+            raise ValueError(
+                f"{one.name} and {other.name} both measure {name} at l = {low:.0f} to {high:.0f}, so they are not "
+                "independent. Cut one of them, or give own_sky=True if their skies differ."
+            )
+
+
 def combine(data: str | Dataset | Iterable[str | Dataset]) -> list[Dataset]:
     "The data sets, by name or as they are, once they are known to be independent."
     listed = [data] if isinstance(data, str | Dataset) else list(data)
@@ -65,4 +94,5 @@ def combine(data: str | Dataset | Iterable[str | Dataset]) -> list[Dataset]:
                 f"{one.name} and {other.name} both use {min(shared)}, so they are not independent. "
                 "Keep one. For several spectra take planck_ttteee, and with it planck_lensing."
             )
+        _refuse_overlap(one, other)
     return sets

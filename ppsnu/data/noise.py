@@ -38,10 +38,13 @@ def beam_noise(ell: Floats, channels: Sequence[Channel] = PLANCK_CHANNELS) -> Fl
         )
     return ell * (ell + 1) / (2 * np.pi) / weights
 
-# %% ../../nbs/data/18a_noise.ipynb #6d05c53b
-def simons_noise(ell: Floats) -> Floats:
-    "The noise in TT after component separation, on 40% of the sky, as D_l in µK²."
-    name = "SO_LAT_Nell_T_atmv1_goal_fsky0p4_ILC_CMB.txt"
+# %% ../../nbs/data/18a_noise.ipynb #0d73ee76
+def simons_noise(ell: Floats, spectrum: str = "tt") -> Floats:
+    'The noise in "tt" or "ee" after component separation, on 40% of the sky, as D_l in µK².'
+    name = {
+        "tt": "SO_LAT_Nell_T_atmv1_goal_fsky0p4_ILC_CMB.txt",
+        "ee": "SO_LAT_Nell_P_goal_fsky0p4_ILC_CMB_E.txt",
+    }[spectrum]
     listed, noise = np.loadtxt(fetch(f"so_lat_noise/{name}"))[:, :2].T
     number("the highest multipole", ell.max(), 2, listed[-1], "The noise curve ends there.")
     return np.asarray(ell * (ell + 1) / (2 * np.pi) * np.interp(ell, listed, noise))

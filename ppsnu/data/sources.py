@@ -18,7 +18,7 @@ import pooch
 from ..physics.checks import Floats
 from ..physics.prediction import Prediction
 
-# %% ../../nbs/data/11_sources.ipynb #4b2d5de4
+# %% ../../nbs/data/11_sources.ipynb #bee67547
 _GITHUB = "https://raw.githubusercontent.com/"
 ADDRESSES = {
     "planck2018_lensing": _GITHUB
@@ -34,6 +34,10 @@ ADDRESSES = {
     + "brinckmann/montepython_public/5b365b093982099b926a0c0c169697c9dc6cbbc4/data/",
     "planck2018_low_ell_lognormal": _GITHUB
     + "heatherprince/planck-low-py/e5982cf27061ba4762a0f9bd6545d739b5699e1d/data/",
+    "desi_dr2_bao": _GITHUB
+    + "CobayaSampler/bao_data/bb0c1c9009dc76d1391300e169e8df38fd1096db/desi_bao_dr2/",
+    "act_dr6_lite": _GITHUB + "Lbalkenhol/candl_data/cb3378db8aaa2eecfc0c9a1ed3792ab1075d682b/"
+    "candl_data/ACT_DR6_CMB_only_v0/",
     "planck2018_spectra": _GITHUB
     + "fbianchini/cmb_state_of_art/e494850c84de19ff728c5909735a310f77f89b89/data/",
 }

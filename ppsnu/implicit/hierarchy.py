@@ -50,7 +50,7 @@ def learn(problem: OrderingProblem, checkpoint: PathName | None = None, **schedu
     )
     return snle(task, Checkpoint(checkpoint, problem.settings), **schedule)
 
-# %% ../../nbs/implicit/58_hierarchy.ipynb #3023a606
+# %% ../../nbs/implicit/58_hierarchy.ipynb #9009ddf6
 SAMPLERS = ("importance", "emcee")
 
 
@@ -150,6 +150,7 @@ def result_of(
         settings=result.settings | {name: problem.settings[name] for name in ("data", "theory")},
         versions=result.versions | VERSIONS,
         spectrum=None,
+        models=(),  # its likelihood is not theirs
         findings=findings | result.findings | mass_limits(result),
     )
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['marginalised', 'OrderingProblem']
 
-# %% ../../nbs/implicit/57_problem.ipynb #61271c67
+# %% ../../nbs/implicit/57_problem.ipynb #5b064499
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from typing import Any
@@ -23,6 +23,7 @@ from .simulator import Simulated, Simulator
 from ..inference.coordinates import in_batches
 from ..inference.ordering import HIERARCHY_DATA, MASS_PRIORS, mass_priors, ordering_model
 from ..physics.checks import Floats
+from ..physics.cosmology import EXTRA_PARAMETERS
 from ..physics.neutrinos import PDG_2024, Splittings, delta_tilde_from_masses
 from ..theory.base import Theory
 from ..theory.response import mass_spread
@@ -37,7 +38,7 @@ def marginalised(loglike: Callable[[Any], Any], calibration: dist.Distribution) 
     slope, curvature = (above - below) / 2, 2 * middle - above - below
     return jnp.asarray(middle + slope**2 / (2 * curvature) - jnp.log(curvature) / 2)
 
-# %% ../../nbs/implicit/57_problem.ipynb #9b3c2d10
+# %% ../../nbs/implicit/57_problem.ipynb #4321f276
 class OrderingProblem:
     "What `hierarchy_snle` learns from. Its arguments are those of `hierarchy`."
 
@@ -52,6 +53,8 @@ class OrderingProblem:
         reuse_tau: bool = False,
         theory: Theory | None = None,
     ):
+        if extra := EXTRA_PARAMETERS.keys() & set(priors or {}):
+            raise ValueError(f"SNLE is for ΛCDM. For {min(extra)}, use the explicit method.")
         if "H0" in (priors or {}):
             raise ValueError("SNLE takes a prior on theta_star_100, not on H0.")
         sets, by_ordering = combine(data), mass_priors(mass_prior, lightest_min)
@@ -180,13 +183,11 @@ class OrderingProblem:
         simulator = self._emulated
 
         def one(x: Array, theta: Array) -> Array:
-            parts = list(
-                zip(simulator.sets, simulator.split(x), simulator.seen(theta), strict=True)
-            )
+            parts = list(zip(simulator.seen(theta), simulator.split(x), strict=True))
 
             def loglike(A_planck: Any) -> Any:
                 return sum(
-                    each.observing(part).loglike(seen, A_planck) for each, part, seen in parts
+                    each.observing(part).loglike(seen, A_planck) for (each, seen), part in parts
                 )
 
             if simulator.calibration is None:

@@ -62,7 +62,7 @@ def simulated(
         raise ValueError(f"The observed values of {name} must be finite.")
     return Simulated(name, frozenset({name}), {}, values, draw)
 
-# %% ../../nbs/implicit/50_simulator.ipynb #da66c80a
+# %% ../../nbs/implicit/50_simulator.ipynb #012bf1da
 MAX_SIMULATED = 500_000_000  # rows × values in one call
 
 
@@ -94,9 +94,6 @@ class Simulator:
             each.name: slice(stop - len(each.values), stop)
             for each, stop in zip(self.sets, stops, strict=True)
         }
-        self._width = (
-            250 if model.theory.differentiable else 1
-        )  # padding would waste a solver's runs
 
     def __call__(self, theta: ArrayLike, seed: int = 0, first: int = 0) -> Floats:
         "One simulation for each row of `theta`. The rows are numbered from `first`."
@@ -126,13 +123,17 @@ class Simulator:
         count("the number of simulations", len(rows), 1, MAX_SIMULATED // len(self.observed))
         return rows
 
-    def seen(self, theta: Array) -> list[Observables]:
-        "What each data set is shown of the model at one row of parameters."
-        short = full = self.model.evaluate(self._priors.to_dict(theta))[0]
+    def seen(self, theta: Array) -> list[tuple[Any, Observables]]:
+        "Each data set at one row of parameters, and what it is shown of the model."
+        point = self._priors.to_dict(theta)
+        short = full = self.model.evaluate(point)[0]
         if self._basis and any(isinstance(each, Simulated) for each in self.sets):
             spectra = {name: self._basis[name] @ getattr(short, name) for name in SPECTRA}
             full = Prediction(ell=np.arange(2, 2 + len(spectra["tt"])), **vars(short) | spectra)
-        return [full if isinstance(each, Simulated) else short for each in self.sets]
+        values = self.model.parameters.fixed | point
+        return [
+            (each.at(values), full if isinstance(each, Simulated) else short) for each in self.sets
+        ]
 
     def split(self, x: Array) -> list[Array]:
         "One row of data, by data set."
@@ -160,7 +161,7 @@ class Simulator:
                 else self.model.parameters.fixed["A_planck"]
             )
             A_planck, parts = jnp.where(jnp.isnan(given), drawn, given), []
-            for each, seen, key in zip(self.sets, self.seen(row[:-3]), keys, strict=False):
+            for (each, seen), key in zip(self.seen(row[:-3]), keys, strict=False):
                 parts.append(
                     jnp.where(
                         jnp.isnan(given),
@@ -171,4 +172,4 @@ class Simulator:
             x = jnp.hstack(parts)
             return jnp.where(jnp.isfinite(x).all(), x, jnp.nan)
 
-        return in_batches(one, self._width)
+        return in_batches(one)

@@ -16,7 +16,7 @@ from scipy.stats import norm
 
 from .plots import PALETTE
 
-# %% ../../nbs/inference/40d_feature_report.ipynb #02072d4f
+# %% ../../nbs/inference/40d_feature_report.ipynb #08ed230a
 def describe_comparison(findings: Mapping[str, Any]) -> list[str]:
     "Δχ², by data set, and the evidence."
     comparison = findings["comparison"]
@@ -29,7 +29,7 @@ def describe_comparison(findings: Mapping[str, Any]) -> list[str]:
     priors = ", ".join(
         f"{name} ~ {prior}" for name, prior in comparison["power_law_priors"].items()
     )
-    ratio = "{value:+.2f} ± {error:.2f}".format(**comparison["ln_evidence_ratio"])
+    ratio = "{value:+.2f} ± {error:.1g}".format(**comparison["ln_evidence_ratio"])
     return [*lines, f"ln Z less the power law's = {ratio}, for the power law's {priors}."]
 
 

@@ -23,7 +23,7 @@ from ..physics.checks import Floats, known
 from ..physics.primordial import PowerFunction, PowerLaw, parameters_of
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/49a_fit.ipynb #be4bafb8
+# %% ../../nbs/inference/49a_fit.ipynb #6a915647
 FIT_DATA = ("planck_ttteee", "lowl_tt", "lowl_ee")
 
 
@@ -36,8 +36,8 @@ def _band_powers(model: Model, best: BestFit) -> list[Floats]:
     sets = [Dataset.project(each, basis) if basis else each for each in _drawn(model)]
 
     def expected(point: dict[str, Any]) -> list[Any]:
-        seen, A_planck = model.evaluate(point)[0], (model.parameters.fixed | point)["A_planck"]
-        return [each.expected(seen, A_planck) for each in sets]
+        seen, values = model.evaluate(point)[0], model.parameters.fixed | point
+        return [each.at(values).expected(seen, values["A_planck"]) for each in sets]
 
     return list(jax.device_get(jax.jit(expected)(best.parameters)))
 

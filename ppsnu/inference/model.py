@@ -55,7 +55,7 @@ def refuse_pressing(
                     "be cut short. Add data, or narrow the priors to lie within the box."
                 )
 
-# %% ../../nbs/inference/43d_model.ipynb #4525f651
+# %% ../../nbs/inference/43d_model.ipynb #939b6166
 @dataclass(frozen=True)
 class BestFit:
     "The maximum of a posterior, and each data set's χ² = -2 ln L there."
@@ -319,6 +319,7 @@ class Model(Posterior):
             sampler=chains.report,
             versions={name: version(name) for name in _PACKAGES},
             spectrum=spectrum,
+            models=[self],
         )
 
 

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['temperature_d2', 'spectra_from', 'measure_network', 'train_network']
 
-# %% ../../nbs/inference/45b_network_accuracy.ipynb #3d1a091d
+# %% ../../nbs/inference/45b_network_accuracy.ipynb #66e4bb8b
 from collections.abc import Callable
+from concurrent.futures import Executor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +17,7 @@ import numpy as np
 
 from ..data.catalogue import dataset
 from ..data.storage import PathName, write
+from .accuracy import unclaimed
 from ..physics.checks import Floats, count, optional, random_seed
 from ..theory.camb import Camb
 from ..theory.cosmopower import TABLE_1, CosmoPower
@@ -39,7 +41,7 @@ def temperature_d2(ours: Floats, theirs: Floats) -> Floats:
         [np.sum(((ours - theirs)[:, : w.shape[1]] @ w.T) ** 2, axis=1) for w in windows], axis=0
     )
 
-# %% ../../nbs/inference/45b_network_accuracy.ipynb #d6abd336
+# %% ../../nbs/inference/45b_network_accuracy.ipynb #6666daea
 def spectra_from(
     folder: PathName, cosmologies: int, seed: int, **options: Any
 ) -> tuple[Floats, Floats]:
@@ -102,6 +104,7 @@ def train_network(
     seed: int = 0,
     overwrite: bool = False,
     workers: int | None = None,
+    executor: Executor | None = None,
     progress: bool = True,
 ) -> CosmoPower:
     "Train the network on `runs` cosmologies, test it on `points` others, and save it in `folder`."
@@ -110,9 +113,11 @@ def train_network(
     count("epochs", epochs, 1, 100_000)
     for needed in ("optax", "cosmopower_jax"):  # before the CAMB runs, not after them
         optional(needed, extra="cosmopower")
-    folder, options = Path(folder), dict[str, Any](workers=workers, progress=progress)
-    if (path := folder / "network.npz").exists() and not overwrite:
-        raise FileExistsError(f"{path} exists. Choose another folder, or pass --overwrite.")
+    folder, options = (
+        Path(folder),
+        dict[str, Any](workers=workers, executor=executor, progress=progress),
+    )
+    path = unclaimed(folder / "network.npz", overwrite)
 
     inputs, spectra = spectra_from(folder / "spectra", runs, random_seed(seed), **options)
     solved, held_out = (

@@ -19,7 +19,7 @@ from ..physics.checks import Floats
 from ..physics.primordial import REFERENCE
 from ..theory.base import DISTANCE_TO_CMB
 
-# %% ../../nbs/inference/40a_plots.ipynb #8d550bfa
+# %% ../../nbs/inference/40a_plots.ipynb #3bd481fa
 PALETTE = plt.style.library["petroff10"]["axes.prop_cycle"].by_key()["color"]
 _LABELS = {
     "ombh2": r"\Omega_b h^2",
@@ -31,6 +31,9 @@ _LABELS = {
     "delta_tilde": r"\tilde\Delta",
     "m_lightest": r"m_\mathrm{lightest}\ [\mathrm{eV}]",
     "log10_m_lightest": r"\lg(m_\mathrm{lightest}/\mathrm{eV})",
+    "w0": "w_0",
+    "wa": "w_a",
+    "nnu": r"N_\mathrm{eff}",
     "hrdrag": r"h\,r_\mathrm{drag}\ [\mathrm{Mpc}]",
     "omegam": r"\Omega_m",
     "rdrag": r"r_\mathrm{drag}\ [\mathrm{Mpc}]",

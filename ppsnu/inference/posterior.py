@@ -49,7 +49,7 @@ def _zero_where_undefined(log_density: Callable[[Any], Array]) -> Callable[[Any]
 
     return safe
 
-# %% ../../nbs/inference/43a_posterior.ipynb #f86c6a28
+# %% ../../nbs/inference/43a_posterior.ipynb #5e7469c1
 class Posterior:
     "The posterior of a cosmology and a primordial `spectrum`, given `data` and `priors`."
 
@@ -79,15 +79,16 @@ class Posterior:
             )
         self.spectrum = PowerLaw() if spectrum is None else spectrum
         self.theory = Emulator.load() if theory is None else theory
+        of_data = {name: prior for each in self.data for name, prior in each.parameters().items()}
         self.parameters = Parameters(
-            self.spectrum, priors, ordering, splittings, bool(measures_tau)
+            self.spectrum, priors, ordering, splittings, bool(measures_tau), of_data
         )
         self._priors, self._start = (
             self.parameters.priors,
             self.parameters.start(self.theory.limits()),
         )
-        self.parameters.cosmology(self._start)
-        self.theory = self.theory.resolving(self._missed_in_prior)
+        serving = self.theory.serving(self.parameters.cosmology(self._start))
+        self.theory = serving.resolving(self._missed_in_prior)
         self._limits, basis = self.theory.limits(), self.theory.basis()
         self._start = self.parameters.start(self._limits)
         self.folded = self.data if basis is None else [each.project(basis) for each in self.data]
@@ -122,8 +123,16 @@ class Posterior:
     def loglikes(self, point: Point, physics: Any = None) -> Array:
         "ln L of each data set. It is not compiled, and is NaN at a traced bad point."
         observables, _ = self.evaluate(point, physics)
-        A_planck = {**self.parameters.fixed, **point}["A_planck"]
-        return jnp.stack([each.loglike(observables, A_planck) for each in self.folded])
+        return self._loglikes_of(self.folded, observables, point)
+
+    def _loglikes_of(self, data: list[Dataset], seen: Observables, point: Point) -> Array:
+        values = {**self.parameters.fixed, **point}
+        return jnp.stack([each.at(values).loglike(seen, values["A_planck"]) for each in data])
+
+    def loglike_gain(self, theory: Theory, point: Point) -> Array:
+        "ln L at `point` by another `theory`, less that by this model's own."
+        theirs = self._loglikes_of(self.data, theory(*self.physics(point)), point)
+        return jnp.sum(theirs - self.loglikes(point))
 
     def _unguarded(self, point: Point) -> Array:
         return self.loglikes(point).sum() + self._priors.log_density(point)

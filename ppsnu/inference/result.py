@@ -5,15 +5,17 @@
 # %% auto #0
 __all__ = ['MAX_RHAT', 'MIN_ESS', 'diagnose', 'convergence_problems', 'Result', 'load']
 
-# %% ../../nbs/inference/41b_result.ipynb #5f02f7ab
+# %% ../../nbs/inference/41b_result.ipynb #e1c5b1df
 import json
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
+import jax
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
@@ -31,9 +33,11 @@ from ppsnu.inference.feature_report import (
 from .ordering_report import describe_ordering, plot_ordering
 from .outputs import RESULT_FILE, staged
 from .plots import label, plot_band, plot_tilt, plot_triangle
+from .reweighting import Check, reweighted
 from .spectrum_samples import SpectrumSamples, moments
-from ..physics.checks import Floats, known, optional
+from ..physics.checks import Floats, count, known, optional
 from ..physics.primordial import REFERENCE
+from ..theory.base import Solver, Theory
 
 # %% ../../nbs/inference/41b_result.ipynb #e330a397
 MAX_RHAT, MIN_ESS = 1.01, 400
@@ -63,7 +67,7 @@ def convergence_problems(parameters: dict[str, dict[str, Any]], divergences: int
         problems.append(f"{divergences} trajectories diverged; raise target_accept_prob")
     return problems
 
-# %% ../../nbs/inference/41b_result.ipynb #130c1dad
+# %% ../../nbs/inference/41b_result.ipynb #22f0b8fa
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """A sampled posterior. Print it for a table.
@@ -84,6 +88,7 @@ class Result:
     spectrum: SpectrumSamples | None = None
     findings: dict[str, Any] = field(default_factory=dict)
     calibration: Calibration | None = None
+    models: Sequence[Any] = ()  # one, or one for each ordering; they are not saved
 
     @cached_property
     def parameters(self) -> dict[str, dict[str, Any]]:
@@ -128,6 +133,42 @@ class Result:
             )
         )
 
+    def check_with(
+        self,
+        theory: Theory,
+        draws: int = 100,
+        *,
+        model: Any = None,
+        executor: Executor | None = None,
+        seed: int = 0,
+    ) -> Check:
+        """Reweight some `draws` by another `theory`, such as `Camb()`.
+
+        A result that was loaded needs the `model` that it came from.
+        """
+        if not (models := [model] if model else self.models):
+            raise ValueError(
+                "This result holds no explicit model. Give the one it came from, as model=."
+            )
+        if executor and isinstance(theory, Solver):
+            theory = replace(theory, executor=executor)
+        shares = self.weights.ravel() / self.weights.sum()
+        chosen = np.random.default_rng(seed).choice(
+            shares.size, count("draws", draws, 5, 2000), p=shares
+        )
+        samples, gains = (
+            {name: each.ravel()[chosen] for name, each in self.samples.items()},
+            np.zeros(draws),
+        )
+        which = samples["delta_tilde"] < 0 if len(models) == 2 else np.zeros(draws)
+        for index in np.unique(which):
+            own, priors = models[int(index)], models[int(index)].parameters.priors
+            known("parameter of this result", priors.names, samples)
+            rows = np.column_stack([samples[name] for name in priors.names])[which == index]
+            gain = partial(own.loglike_gain, theory)
+            gains[which == index] = jax.jit(jax.vmap(gain))(jax.vmap(priors.to_dict)(rows))
+        return reweighted(type(theory).__name__, samples, gains)
+
     def summary(self) -> dict[str, Any]:
         "What `summary.json` holds."
         summary = {
@@ -161,7 +202,7 @@ class Result:
             lines.append(self.spectrum.describe_dip(self.weights))
         if self.evidence:
             lines.append(
-                "ln Z = {value:.2f} ± {error:.2f} for these priors.".format(**self.evidence)
+                "ln Z = {value:.2f} ± {error:.1g} for these priors.".format(**self.evidence)
             )
         for key, describe in [
             ("mass_prior", describe_ordering),

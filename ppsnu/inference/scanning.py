@@ -31,7 +31,7 @@ from ..physics.features import LinearOscillation, LogOscillation
 from ..physics.primordial import PowerLaw
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/49b_scan.ipynb #f745f7b3
+# %% ../../nbs/inference/49b_scan.ipynb #f1d930ff
 class Search:
     "The linear response of a `posterior` with a free oscillation, about the power law at `centre`."
 
@@ -80,15 +80,18 @@ class Search:
         )
         self.precision = self._templates @ self._templates.swapaxes(1, 2)
 
-    def _seen(self, x: Array) -> tuple[Any, Any]:
+    def _seen(self, x: Array) -> tuple[list[Any], Any, Any]:
         point = self._priors.to_dict(x)
-        return self.posterior.evaluate(point)[0], (self.posterior.parameters.fixed | point)[
-            "A_planck"
-        ]
+        values = self.posterior.parameters.fixed | point
+        return (
+            [each.at(values) for each in self._sets],
+            self.posterior.evaluate(point)[0],
+            values["A_planck"],
+        )
 
     def _mean(self, x: Array) -> Array:
-        seen = self._seen(x)
-        return jnp.hstack([each.whiten(each.expected(*seen)) for each in self._sets])
+        sets, *seen = self._seen(x)
+        return jnp.hstack([each.whiten(each.expected(*seen)) for each in sets])
 
     def observed(self) -> Floats:
         "The whitened residuals of the real data, as one row."
@@ -102,12 +105,12 @@ class Search:
 
         @jax.jit
         def simulate(x: Array, keys: Array) -> Array:
-            seen, A_planck = self._seen(x)
+            sets, seen, A_planck = self._seen(x)
             parts = [
                 jax.vmap(lambda key, each=each: each.whiten(each.simulate(seen, key, A_planck)))(
                     own
                 )
-                for each, own in zip(self._sets, keys, strict=True)
+                for each, own in zip(sets, keys, strict=True)
             ]
             return jnp.hstack(parts)
 

@@ -5,18 +5,18 @@
 # %% auto #0
 __all__ = ['SETTINGS', 'camb_parameters', 'low_multipole_parameters', 'camb_power', 'Camb']
 
-# %% ../../nbs/theory/22_camb.ipynb #63ba7f70
+# %% ../../nbs/theory/22_camb.ipynb #96c84626
 from typing import Any
 
 import camb
 import numpy as np
 
-from ..physics.background import N_EFF
+from ..physics.background import massive_share
 from ..physics.checks import Floats
-from ..physics.cosmology import Cosmology
+from ..physics.cosmology import N_EFF, Cosmology
 from .base import LMAX, TABLE_K, Solver
 
-# %% ../../nbs/theory/22_camb.ipynb #40206540
+# %% ../../nbs/theory/22_camb.ipynb #b1b998f2
 SETTINGS = {"lens_potential_accuracy": 1, "effective_ns_for_nonlinear": 0.966}
 
 
@@ -30,14 +30,18 @@ def camb_parameters(cosmology: Cosmology, l_sample_boost: int, lmax: int = LMAX)
         tau=cosmology.tau,
         mnu=sum(massive),
         num_massive_neutrinos=len(massive),
+        nnu=cosmology.nnu or N_EFF,
     )
+    if cosmology.w0 is not None:
+        parameters.set_dark_energy(w=cosmology.w0, wa=cosmology.wa, dark_energy_model="ppf")
     if massive:
-        densities = np.array(
-            [camb.CAMBparams().set_cosmology(H0=67, mnu=m).omnuh2 for m in massive]
+        share = massive_share(np.array(massive), cosmology.nnu)
+        densities = share * np.array(
+            [camb.CAMBparams().set_cosmology(H0=67, mnu=m / share**0.25).omnuh2 for m in massive]
         )
         parameters.nu_mass_eigenstates = len(massive)
         parameters.nu_mass_numbers = [1] * len(massive)
-        parameters.nu_mass_degeneracies = [N_EFF / 3] * len(massive)
+        parameters.nu_mass_degeneracies = [share * N_EFF / 3] * len(massive)
         parameters.nu_mass_fractions = densities / densities.sum()
         parameters.omnuh2 = densities.sum()
     if cosmology.theta_star_100 is not None:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['class_settings', 'theta_s_100', 'Class']
 
-# %% ../../nbs/theory/23a_class.ipynb #c0b8aff5
+# %% ../../nbs/theory/23a_class.ipynb #7ff58196
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,30 +17,34 @@ from typing import Any
 import camb
 import numpy as np
 
-from ..physics.background import N_EFF, NEUTRINO_COOLING, T_CMB
+from ..physics.background import NEUTRINO_COOLING, T_CMB, massive_share
 from ..physics.checks import Floats, optional
-from ..physics.cosmology import Cosmology
+from ..physics.cosmology import N_EFF, Cosmology
 from .base import TABLE_K, Solver
 from .camb import camb_parameters
 
-# %% ../../nbs/theory/23a_class.ipynb #4e2d6519
+# %% ../../nbs/theory/23a_class.ipynb #cb6fe6d8
 def class_settings(cosmology: Cosmology, H0: float) -> dict[str, Any]:
     "CLASS's input for the background and the thermal history."
     massive = [mass for mass in cosmology.neutrino_masses if mass > 0]
+    nnu, share = cosmology.nnu or N_EFF, massive_share(np.array(massive), cosmology.nnu)
     settings: dict[str, Any] = {
         "omega_b": cosmology.ombh2,
         "omega_cdm": cosmology.omch2,
         "H0": H0,
         "tau_reio": cosmology.tau,
         "T_cmb": T_CMB,
-        "YHe": float(camb.bbn.get_predictor().Y_He(cosmology.ombh2, 0)),
+        "YHe": float(camb.bbn.get_predictor().Y_He(cosmology.ombh2, nnu - N_EFF)),
         "helium_fullreio_width": 0.4,
-        "N_ur": N_EFF * (1 - len(massive) / 3),
+        "N_ur": max(0, nnu - share * N_EFF * len(massive) / 3),
         "N_ncdm": len(massive),
     }
     if massive:
         settings["m_ncdm"] = ",".join(map(str, massive))
-        settings["T_ncdm"] = ",".join([str(NEUTRINO_COOLING)] * len(massive))
+        settings["T_ncdm"] = ",".join([str(NEUTRINO_COOLING * share**0.25)] * len(massive))
+    if cosmology.w0 is not None:
+        fluid = {"w0_fld": cosmology.w0, "wa_fld": cosmology.wa}
+        settings |= {"Omega_Lambda": 0, "use_ppf": "yes", **fluid}
     return settings
 
 

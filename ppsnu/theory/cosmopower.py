@@ -24,7 +24,7 @@ from ..physics.prediction import Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, value_of
 from .base import LMAX, Theory, within
 
-# %% ../../nbs/theory/29b_cosmopower.ipynb #2b4e32d6
+# %% ../../nbs/theory/29b_cosmopower.ipynb #4262f10b
 TABLE_1 = {"ombh2": (0.015, 0.03), "omch2": (0.05, 0.3), "H0": (50.0, 90.0), "tau": (0.01, 0.3)}
 _Z_RANGE = (-4.5, 4.5)  # as far as 60,000 normal draws reach
 
@@ -36,9 +36,8 @@ def _nodes(spectrum: PowerFunction) -> Array:
         "The network knows only GP(nodes=20, length=0.95, sigma=0.39) about Planck's power law. "
         "Use ppsnu.Emulator.load() for this spectrum."
     )
-    if not isinstance(spectrum, GP) or (spectrum.nodes, spectrum.k_range) != (
-        paper.nodes,
-        paper.k_range,
+    if not isinstance(spectrum, GP) or any(
+        getattr(spectrum, name) != getattr(paper, name) for name in ("nodes", "k_range", "kernel")
     ):
         raise ValueError(problem)
     k = jnp.geomspace(1e-6, 100, 400)
@@ -87,6 +86,8 @@ class CosmoPower(Theory):
     ) -> tuple[Observables, dict[str, Real]]:
         if cosmology.H0 is None:
             raise ValueError("The network takes H0, not theta_star_100.")
+        if cosmology.extension:
+            raise ValueError(f"The network lacks {cosmology.extension}. Use ppsnu.Emulator.load().")
         where = {
             name: within(name, getattr(cosmology, name), *ends) for name, ends in TABLE_1.items()
         }

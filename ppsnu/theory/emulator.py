@@ -5,10 +5,10 @@ r"""Lensed spectra and their gradients for any $\mathcal P(k)$, from one small f
 # %% auto #0
 __all__ = ['NEGLIGIBLE', 'FINE_BOX', 'Emulator']
 
-# %% ../../nbs/theory/27_emulator.ipynb #d08ca161
+# %% ../../nbs/theory/27_emulator.ipynb #5736a2c4
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from importlib.resources import files
 from typing import Any
@@ -26,11 +26,12 @@ from ..physics.cosmology import Cosmology
 from ..physics.prediction import SPECTRA, Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, PowerLaw, is_rough, tabulate
 from .base import DISTANCE_TO_CMB, LMAX, Theory, within
+from .extensions import PIVOT_W, STANDARD_OMCH2, Extension
 from .fine import Fine
 from .lensing import potential_matrix
 from .polynomials import Polynomial
 from .resolution import RESOLVED, missed_chi2, spline_matrix, too_fine
-from .response import EARLY, Tier, to_cube, variables
+from .response import Tier, standard_omch2, to_cube, variables
 
 # %% ../../nbs/theory/27_emulator.ipynb #65d11d4f
 _AMPLITUDE = "ln P/P_ref above k = 0.02/Mpc, as a share of its range"
@@ -53,7 +54,7 @@ def _share_of_reach(tier: Tier, ratio: Array) -> Array:
     share = jnp.abs(shares).max()
     return checked(share, share <= 1, problem)
 
-# %% ../../nbs/theory/27_emulator.ipynb #6d653d70
+# %% ../../nbs/theory/27_emulator.ipynb #0be61347
 @dataclass(frozen=True, eq=False, repr=False)
 class Emulator(Theory):
     "CAMB's lensed spectra for any P(k), differentiable. Get one from `Emulator.load`."
@@ -65,6 +66,10 @@ class Emulator(Theory):
     recombination: Polynomial
     smooth: Tier
     fine: Fine | None = None
+    extensions: dict[str, tuple[dict[str, tuple[float, float]], Extension]] = field(
+        default_factory=dict
+    )
+    extends: str = ""
 
     @staticmethod
     def load(path: PathName | None = None) -> "Emulator":
@@ -76,17 +81,49 @@ class Emulator(Theory):
         header = {name: getattr(self, name) for name in ("box", "provenance", "accuracy")}
         arrays = {"variable_ranges": self.variable_ranges, "check_value": self._check_value()}
         arrays |= flatten(self.recombination, "recombination") | flatten(self.smooth, "smooth")
+        header["extensions"] = {name: box for name, (box, _) in self.extensions.items()}
+        for name, (_, extension) in self.extensions.items():
+            arrays |= flatten(extension, name)
         write(path, "emulator", header, arrays | flatten(self.fine, "fine"))
+
+    def serving(self, cosmology: Cosmology) -> "Emulator":
+        if (wanted := cosmology.extension) == self.extends:
+            return self
+        if wanted not in self.extensions:
+            has = " or ".join(self.extensions) or self.extends or "ΛCDM alone"
+            raise ValueError(
+                f"This emulator has {has}, and not {wanted or 'plain ΛCDM'}. Use ppsnu.Camb() for this model."
+            )
+        return self._extended[wanted]
+
+    @cached_property
+    def _extended(self) -> dict[str, "Emulator"]:
+        return {
+            name: Emulator(
+                self.box | box,
+                self.provenance | {"extension": name},
+                self.accuracy,
+                np.c_[self.variable_ranges, extension.ranges],
+                *extension.apply(self.recombination, self.smooth),
+                extends=name,
+            )
+            for name, (box, extension) in self.extensions.items()
+        }
 
     def _check_value(self) -> Floats:
         "Every output at one arbitrary point. NumPy computes it, so nothing has to compile."
-        x = to_cube(
-            variables(0.022, 0.12, 0.06, np.array([0, 0.03, 0.05]), 1.04), self.variable_ranges
-        )
+        point = Cosmology(ombh2=0.022, omch2=0.12, tau=0.06, H0=67, neutrino_masses=(0, 0.03, 0.05))
+        x = to_cube(variables(point, 1.04), self.variable_ranges)
         spectra = self.smooth(x, 0.06, np.exp(np.sin(self.smooth.ln_kd) / 3))
         if self.fine:
             spectra += self.fine(self.smooth, x, 0.06, np.exp(np.sin(30 * self.fine.ln_kd) / 9))
-        return np.concatenate([self.recombination(x[:EARLY]), *spectra])
+        for _, each in self.extensions.values():
+            further, flat = (
+                np.r_[x, np.full(each.ranges.shape[1], 0.3)],
+                np.ones(len(self.smooth.ln_kd)),
+            )
+            spectra += (each.recombination(further), each.pp(further, flat + self.smooth.ln_kd))
+        return np.concatenate([self.recombination(x), *spectra])
 
     @partial(jax.jit, static_argnums=0, inline=True)
     def _geometry(self, cosmology: Cosmology) -> tuple[dict[str, Real], Array, Array, Array, Array]:
@@ -94,11 +131,9 @@ class Emulator(Theory):
         c, masses = cosmology, jnp.array(cosmology.neutrino_masses)
 
         def in_cube(theta_star_100: Real) -> Any:
-            return to_cube(
-                variables(c.ombh2, c.omch2, c.tau, masses, theta_star_100), self.variable_ranges
-            )
+            return to_cube(variables(c, theta_star_100, jnp), self.variable_ranges)
 
-        rstar, zstar, rdrag = jnp.exp(self.recombination(in_cube(1.0)[:EARLY]))
+        rstar, zstar, rdrag = jnp.exp(self.recombination(in_cube(1.041)))  # at any angle
         if c.theta_star_100 is not None:
             theta = jnp.asarray(c.theta_star_100)
             H0 = hubble_from_distance(c, zstar, 100 * rstar / theta)
@@ -108,6 +143,10 @@ class Emulator(Theory):
         where = {"ombh2": c.ombh2, "omch2": c.omch2, "tau": c.tau, "mnu": c.mnu}
         where |= {"heaviest less lightest mass": jnp.ptp(masses), "theta_star_100": theta}
         where |= {"omega_lambda": Background(c, H0).omega_lambda}
+        if c.w0 is not None and c.wa is not None:
+            where |= {PIVOT_W: c.w0 + c.wa / 3, "wa": c.wa}
+        if c.nnu is not None:
+            where |= {STANDARD_OMCH2: standard_omch2(c), "nnu": c.nnu}
         return where, in_cube(theta), H0, rdrag, 100 * rstar / theta
 
     @partial(jax.jit, static_argnums=(0, 1), inline=True)
@@ -124,7 +163,7 @@ class Emulator(Theory):
     def evaluate(
         self, cosmology: Cosmology, spectrum: PowerFunction
     ) -> tuple[Observables, dict[str, Real]]:
-        return self._evaluate(cosmology, spectrum, None)
+        return self.serving(cosmology)._evaluate(cosmology, spectrum, None)
 
     def _evaluate(
         self, cosmology: Cosmology, spectrum: PowerFunction, fine: Fine | None
@@ -142,9 +181,11 @@ class Emulator(Theory):
         return Observables(tt, te, ee, pp, H0, rdrag + guard, Background(cosmology, H0)), where
 
     def hubble(self, cosmology: Cosmology) -> Array:
-        return jnp.asarray(self._geometry(cosmology)[2])
+        return jnp.asarray(self.serving(cosmology)._geometry(cosmology)[2])
 
     def __call__(self, cosmology: Cosmology, spectrum: PowerFunction) -> Prediction:
+        if cosmology.extension != self.extends:
+            return self.serving(cosmology)(cosmology, spectrum)
         missed = 0.0 if isinstance(spectrum, PowerLaw) else self.missed_chi2(spectrum)
 
         def smooth() -> Prediction:
@@ -266,17 +307,25 @@ class _Sharp(Theory):
     def describe(self) -> dict[str, object]:
         return self.emulator.describe() | {"tier": "fine"}
 
-# %% ../../nbs/theory/27_emulator.ipynb #420201bb
+# %% ../../nbs/theory/27_emulator.ipynb #6230cc7d
 def _read_emulator(path: PathName) -> Emulator:
     header, arrays = read(path, "emulator")
+
+    def box(stored: dict[str, list[float]]) -> dict[str, tuple[float, float]]:
+        return {name: (low, high) for name, (low, high) in stored.items()}
+
     emulator = Emulator(
-        box={name: (low, high) for name, (low, high) in header["box"].items()},
+        box=box(header["box"]),
         provenance=header["provenance"],
         accuracy=header["accuracy"],
         variable_ranges=arrays["variable_ranges"],
         recombination=unflatten(Polynomial, arrays, "recombination"),
         smooth=unflatten(Tier, arrays, "smooth"),
         fine=unflatten(Fine, arrays, "fine") if "fine.nodes" in arrays else None,
+        extensions={
+            name: (box(stored), unflatten(Extension, arrays, name))
+            for name, stored in header.get("extensions", {}).items()
+        },
     )
     if not np.allclose(emulator._check_value(), arrays["check_value"], rtol=1e-7, atol=0):
         raise ValueError(f"{path} does not reproduce its check value. Reinstall or retrain it.")

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FINE_LN_KD', 'FINE_NODES', 'fine_design', 'fine_run', 'fit_band', 'with_fine_tier']
 
-# %% ../../nbs/theory/29e_fine_training.ipynb #ab76aa09
+# %% ../../nbs/theory/29e_fine_training.ipynb #eb40fcfa
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -23,9 +23,8 @@ from .emulator import FINE_BOX, Emulator
 from .fine import Band, Bands, Fine
 from .lensing import Lensing
 from .resolution import spline_matrix
-from .response import to_cube, variables
 from .runs import ANCHOR, cosmology_at, transfer_kernels
-from .training import LN_KD, tail_shapes
+from .training import LN_KD, places, tail_shapes
 
 # %% ../../nbs/theory/29e_fine_training.ipynb #8ea38f77
 def _graded(low: float, high: float) -> Floats:
@@ -81,7 +80,7 @@ def fit_band(x: Floats, kernels: Floats, first: int, rank: int) -> Band:
         np.r_[[constant], components].reshape(-1, *kernels.shape[1:]).astype(np.float32),
     )
 
-# %% ../../nbs/theory/29e_fine_training.ipynb #db3078e0
+# %% ../../nbs/theory/29e_fine_training.ipynb #1db5f466
 def _lensing_matrices(lensing: Lensing, pp: Floats) -> Floats:
     "For tt, te and ee, the matrix from the unlensed spectrum at the nodes to the lensed."
     unit = np.eye(len(FINE_NODES))
@@ -114,11 +113,7 @@ def with_fine_tier(
         *[None] * 3,
     )  # type: ignore[arg-type]
 
-    values = [
-        variables(c.ombh2, c.omch2, c.tau, np.array(c.neutrino_masses), run["thetastar"])
-        for c, run in zip(cosmologies, runs, strict=True)
-    ]
-    x = to_cube(np.array(values), emulator.variable_ranges)
+    x = places(cosmologies, runs, emulator.variable_ranges)
     levels = np.array(
         [shell.levels(smooth, place, c.tau) for place, c in zip(x, cosmologies, strict=True)]
     )

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['run_all']
 
-# %% ../../nbs/theory/28a_jobs.ipynb #2eaa4bcb
+# %% ../../nbs/theory/28a_jobs.ipynb #049594e0
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
+from contextlib import ExitStack
 from hashlib import sha256
 from multiprocessing import get_context, parent_process
 from pathlib import Path
@@ -22,9 +23,10 @@ from tqdm import tqdm
 
 from ..data.storage import Arrays, PathName, read, write
 from ..physics.checks import count
+from .base import ONE_AT_A_TIME
 from .camb import Camb
 
-# %% ../../nbs/theory/28a_jobs.ipynb #a4c94ff5
+# %% ../../nbs/theory/28a_jobs.ipynb #71407ad7
 def _fingerprint(arguments: tuple[Any, ...]) -> str:
     leaves = [np.ravel(leaf) for leaf in jax.tree.leaves(arguments)]
     numbers = np.hstack(leaves).astype(np.float32)  # blind to rounding
@@ -43,14 +45,22 @@ def _start_worker() -> None:
     Thread(target=follow_parent, daemon=True).start()
 
 
+def _in_turn(job: Callable[..., Arrays], *arguments: Any) -> Arrays:
+    with ONE_AT_A_TIME:
+        return job(*arguments)
+
+
 def run_all(
     job: Callable[..., Arrays],
     arguments: Sequence[tuple[Any, ...]],
     folder: PathName,
     workers: int | None = None,
     progress: bool = True,
+    executor: Executor | None = None,
 ) -> list[Arrays]:
     "`job` for each of `arguments`, keeping what is already stored in `folder`."
+    if executor and workers:
+        raise ValueError("An executor or a scheduler has its own workers. Give one or the other.")
     workers = count("workers", os.cpu_count() if workers is None else workers, 1, 1024)
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
@@ -62,15 +72,18 @@ def run_all(
                 f"{path} was run with other settings or another CAMB. Use a new folder."
             )
 
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)  # JAX cannot fork
-    try:
-        running = {pool.submit(job, *tasks[path]): path for path in tasks if path not in stored}
+    with ExitStack() as cleanup:
+        pool = executor or cleanup.enter_context(
+            ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)  # JAX cannot fork
+        )
+        running = {
+            pool.submit(_in_turn, job, *tasks[path]): path for path in tasks if path not in stored
+        }
+        cleanup.callback(lambda: [future.cancel() for future in running])
         ending = as_completed(running)
         for future in tqdm(
             ending, folder.name, len(tasks), initial=len(stored), disable=not progress
         ):
             path = running.pop(future)
             write(path, "training run", {"asked": _fingerprint(tasks[path])}, future.result())
-    finally:
-        pool.shutdown(cancel_futures=True)
     return [read(path, "training run")[1] for path in tasks]

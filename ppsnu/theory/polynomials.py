@@ -21,7 +21,7 @@ from scipy.optimize import minimize
 
 from ..physics.checks import Floats
 
-# %% ../../nbs/theory/25_polynomials.ipynb #054286e8
+# %% ../../nbs/theory/25_polynomials.ipynb #fe3dd44e
 Exponents = NDArray[np.int_]
 
 
@@ -41,8 +41,8 @@ class Polynomial:
     coefficients: Floats
 
     def __call__(self, x: Array | Floats) -> Any:
-        "The value at `x`, or NaN outside the cube."
-        return _terms(x, self.exponents) @ self.coefficients
+        "The value at `x`, or NaN outside the cube. It is constant in any further variables."
+        return _terms(x[..., : self.exponents.shape[1]], self.exponents) @ self.coefficients
 
 # %% ../../nbs/theory/25_polynomials.ipynb #aaacbfb7
 def _largest_terms(ln_rates: Floats, size: int) -> Exponents:
@@ -59,7 +59,7 @@ def _largest_terms(ln_rates: Floats, size: int) -> Exponents:
                 heapq.heappush(frontier, (cost - ln_rate, higher))
     return np.array(kept)
 
-# %% ../../nbs/theory/25_polynomials.ipynb #7a1cae1f
+# %% ../../nbs/theory/25_polynomials.ipynb #2b647918
 def _ridge(gram: Floats, design: Floats, y: Floats, spread: Floats) -> tuple[Floats, float]:
     "The posterior mean for coefficients of prior width `spread`, and -ln evidence."
     factor = cho_factor(gram * np.outer(spread, spread) + np.eye(len(spread)))
@@ -95,7 +95,13 @@ def fit_polynomial(x: Floats, y: Floats, size: int, weights: Floats | None = Non
 
 def side_by_side(polynomials: Sequence[Polynomial]) -> Polynomial:
     "One polynomial with the outputs of several, so that shared terms are computed once."
-    every = np.vstack([each.exponents for each in polynomials])
+    size = max(each.exponents.shape[1] for each in polynomials)
+    every = np.vstack(
+        [
+            np.pad(each.exponents, [(0, 0), (0, size - each.exponents.shape[1])])
+            for each in polynomials
+        ]
+    )
     exponents, place = np.unique(every, axis=0, return_inverse=True)
     coefficients = block_diag(*(each.coefficients for each in polynomials))
     return Polynomial(exponents, np.eye(len(exponents))[:, place] @ coefficients)

@@ -1,0 +1,54 @@
+"""A table gives the same spectrum however it was saved."""
+
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+import ppsnu as pn
+from ppsnu.interfaces.cli import main
+from ppsnu.physics.table_files import read_table
+
+K = np.geomspace(1e-5, 5, 60)
+CELLS = [[f"{each:.8e}" for each in row] for row in np.c_[K, pn.PowerLaw(As=2.1e-9, ns=0.965)(K)]]
+
+
+@given(
+    separator=st.sampled_from([" ", "   ", "\t", ",", ", ", ";"]),
+    newline=st.sampled_from(["\n", "\r\n", "\r", "\n\n"]),
+    header=st.sampled_from(["", "k P(k)", "# k [1/Mpc], P", "Modèle à 2 champs", "% run 7"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    exponent=st.sampled_from("eEdD"),
+    extra=st.sampled_from([[], ["1.0e-11"]]),
+)
+def test_any_spelling_reads_the_same(tmp_path_factory, separator, newline, header, encoding, exponent, extra):
+    rows = [separator.join(row + extra).replace("e", exponent) for row in CELLS]
+    path = tmp_path_factory.mktemp("table") / "table.txt"
+    path.write_bytes(newline.join([header, *rows]).encode(encoding))
+    assert_array_equal(read_table(path)[:2], np.array(CELLS, float).T)
+
+
+def test_a_table_of_the_best_power_law_fits_as_well_as_it(ppsnu, tmp_path):
+    data = ["planck_tt", "lowl_tt", "lowl_ee"]
+    best = pn.Model(data=data).best_fit().parameters
+    power = pn.PowerLaw(logA=best["logA"], ns=best["ns"])(K)
+    np.savetxt(tmp_path / "table.csv", np.c_[K, power][::-1], delimiter=",", header="k,P")
+    run = ppsnu("fit", "--table", tmp_path / "table.csv", "--data", *data, "--out", tmp_path / "run")
+    assert run.returncode == 0, run.stderr
+    summary = json.loads((tmp_path / "run" / "summary.json").read_text())
+    assert abs(summary["delta_chi2"]) < 0.02 and (tmp_path / "run" / "residuals.png").exists()
+    assert summary["comparison"]["ln_evidence_ratio"]["value"] > 5  # it has two parameters fewer
+    assert pn.load(tmp_path / "run").summary() == summary
+
+
+@pytest.mark.parametrize(
+    ("rows", "factor", "cause"),
+    [(slice(20, None), 1, "e-folds below"), (slice(None), 1e9, "looks like 1e9")],
+)
+def test_a_bad_table_is_named(rows, factor, cause, tmp_path, capsys):
+    np.savetxt(tmp_path / "table.txt", np.array(CELLS, float)[rows] * [1, factor])
+    assert main(["fit", "--table", str(tmp_path / "table.txt"), "--out", str(tmp_path)]) == 2
+    assert cause in capsys.readouterr().err
