@@ -52,7 +52,8 @@ def recipe(seed: int) -> tuple[Any, int, float]:
 
 def row(name: str, effective: float, gradients: int, seconds: float) -> float:
     print(
-        f"| {name} | {effective:.0f} | {gradients / effective:.0f} | {seconds:.0f} s | {effective / seconds:.3g} |"
+        f"| {name} | {effective:.0f} | {gradients / effective:.0f} | {seconds:.0f} s | "
+        f"{effective / seconds:.3g} |"
     )
     return effective / seconds
 
@@ -73,7 +74,8 @@ def main() -> None:
     least = abs(effective_sample_size(np.array(draws))).min()
     theirs = row("the paper's recipe, without its warm-up", least, sum(gradients), max(seconds))
     print(
-        f"\nRatio: {ours / theirs:.0f}; if its draws were independent, {ours * max(seconds) / (2 * DRAWS):.0f}"
+        f"\nRatio: {ours / theirs:.0f}; if its draws were independent, "
+        f"{ours * max(seconds) / (2 * DRAWS):.0f}"
     )
 
 

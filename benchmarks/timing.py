@@ -7,6 +7,7 @@ import sys
 import time
 import timeit
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -30,10 +31,18 @@ def camb_run() -> float:
     return seconds(lambda: camb.get_results(parameters))
 
 
-def command(line: str, *unlisted: str | Path) -> Timing:
-    """A whole command in a new process, with nothing cached."""
-    environment = {**os.environ, "JAX_ENABLE_COMPILATION_CACHE": "false"}
-    with TemporaryDirectory() as folder:
+def once(call: Callable[[], object]) -> float:
+    """One call, with its compiling."""
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def command(line: str, *unlisted: str | Path, kept: Path | None = None) -> Timing:
+    """A whole command in a new process. It runs in `kept`, and reuses what was compiled there."""
+    with TemporaryDirectory() as scratch:
+        folder = kept or Path(scratch)
+        environment = {**os.environ, "JAX_COMPILATION_CACHE_DIR": str(folder / "compiled")}
         start = time.perf_counter()
         process = subprocess.Popen(
             [Path(sys.executable).with_name("ppsnu"), *line.split(), *unlisted],
@@ -44,7 +53,7 @@ def command(line: str, *unlisted: str | Path) -> Timing:
         )
         _, status, usage = os.wait4(process.pid, 0)
         taken = time.perf_counter() - start
-    if status:
+    if os.waitstatus_to_exitcode(status):
         sys.exit(f"ppsnu {line} failed")
     # A child's peak memory starts from its parent's, so only a higher one is its own.
     own = usage.ru_maxrss > 1.01 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
@@ -54,7 +63,7 @@ def command(line: str, *unlisted: str | Path) -> Timing:
 
 def print_table(timings: Iterable[Timing], unit: float) -> None:
     print("| what | time | CAMB runs | peak memory |\n|---|---|---|---|")
-    for what, taken, memory in [("one CAMB run", unit, None), *timings]:
+    for what, taken, memory in chain([("one CAMB run", unit, None)], timings):
         time_text = f"{taken:.3g} s" if taken > 0.1 else f"{1e3 * taken:.3g} ms"
         runs = f"{taken / unit:.3g}" if taken > unit / 2 else f"1/{unit / taken:,.0f}"
         print(

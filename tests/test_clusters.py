@@ -34,12 +34,24 @@ def test_a_killed_worker_loses_nothing_and_changes_nothing(client, tmp_path):
         os.kill(workers[busy], signal.SIGKILL)
         runs = job.result()
 
-    for ours, theirs in zip(runs, run_all(training_run, arguments, tmp_path / "local"), strict=True):
+    for ours, theirs in zip(
+        runs, run_all(training_run, arguments, tmp_path / "local"), strict=True
+    ):
         assert_array_equal(ours["kernels"], theirs["kernels"])
 
 
 def test_the_command_line_checks_a_result_on_the_cluster(client, tmp_path, capsys):
-    line = ["reconstruct", "--nodes", "4", "--length", "3", "--draws", "400", "--out", str(tmp_path)]
+    line = [
+        "reconstruct",
+        "--nodes",
+        "4",
+        "--length",
+        "3",
+        "--draws",
+        "400",
+        "--out",
+        str(tmp_path),
+    ]
     line += ["--scheduler", client.scheduler.address]
     assert main(line) == 2 and "needs --check" in capsys.readouterr().err
 

@@ -24,7 +24,9 @@ CELLS = [[f"{each:.8e}" for each in row] for row in np.c_[K, pn.PowerLaw(As=2.1e
     exponent=st.sampled_from("eEdD"),
     extra=st.sampled_from([[], ["1.0e-11"]]),
 )
-def test_any_spelling_reads_the_same(tmp_path_factory, separator, newline, header, encoding, exponent, extra):
+def test_any_spelling_reads_the_same(
+    tmp_path_factory, separator, newline, header, encoding, exponent, extra
+):
     rows = [separator.join(row + extra).replace("e", exponent) for row in CELLS]
     path = tmp_path_factory.mktemp("table") / "table.txt"
     path.write_bytes(newline.join([header, *rows]).encode(encoding))
@@ -36,7 +38,9 @@ def test_a_table_of_the_best_power_law_fits_as_well_as_it(ppsnu, tmp_path):
     best = pn.Model(data=data).best_fit().parameters
     power = pn.PowerLaw(logA=best["logA"], ns=best["ns"])(K)
     np.savetxt(tmp_path / "table.csv", np.c_[K, power][::-1], delimiter=",", header="k,P")
-    run = ppsnu("fit", "--table", tmp_path / "table.csv", "--data", *data, "--out", tmp_path / "run")
+    run = ppsnu(
+        "fit", "--table", tmp_path / "table.csv", "--data", *data, "--out", tmp_path / "run"
+    )
     assert run.returncode == 0, run.stderr
     summary = json.loads((tmp_path / "run" / "summary.json").read_text())
     assert abs(summary["delta_chi2"]) < 0.02 and (tmp_path / "run" / "residuals.png").exists()

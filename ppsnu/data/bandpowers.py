@@ -20,7 +20,7 @@ from scipy.linalg import solve_triangular
 from ..physics.checks import Floats, Real, count, known, number
 from ..physics.prediction import Observables
 
-# %% ../../nbs/data/12_bandpowers.ipynb #02da4138
+# %% ../../nbs/data/12_bandpowers.ipynb #83d23a3a
 class Dataset(eqx.Module):
     "Measurements with a likelihood. Two sets whose `uses` overlap cannot be combined."
 
@@ -63,13 +63,14 @@ class Dataset(eqx.Module):
         for name, window in self.windows.items():
             if window.shape[1] > len(basis[name]):
                 raise ValueError(
-                    f"{self.name} reaches l = {window.shape[1] + 1}, and the emulator {len(basis[name]) + 1}. "
+                    f"{self.name} reaches l = {window.shape[1] + 1}, "
+                    f"and the emulator {len(basis[name]) + 1}. "
                     f"Use its cut(high={len(basis[name]) + 1})."
                 )
         windows = {name: w @ basis[name][: w.shape[1]] for name, w in self.windows.items()}
         return replace(self, windows=windows)
 
-# %% ../../nbs/data/12_bandpowers.ipynb #6644e7d2
+# %% ../../nbs/data/12_bandpowers.ipynb #df582ad0
 class Measurement(Dataset):
     "A data set that can be simulated. `values` is what was observed."
 
@@ -80,7 +81,7 @@ class Measurement(Dataset):
         return self.binned(prediction, A_planck)
 
     def template(self, prediction: Observables, A_planck: Real = 1.0) -> Array:
-        "The vector that ln L multiplies the `values` by, once both are whitened. For a Gaussian, the mean."
+        "What ln L multiplies the `values` by, once both are whitened. For a Gaussian, the mean."
         return self.expected(prediction, A_planck)
 
     def whiten(self, bands: Any) -> Array:
@@ -95,7 +96,7 @@ class Measurement(Dataset):
         "The same experiment, had it seen `values`."
         return replace(self, values=values)
 
-# %% ../../nbs/data/12_bandpowers.ipynb #b95afa23
+# %% ../../nbs/data/12_bandpowers.ipynb #f3bf1dc1
 def whitening(covariance: Floats) -> Floats:
     "L⁻¹, which makes errors with this covariance independent and of unit size."
     factor = np.linalg.cholesky(covariance)
@@ -103,7 +104,7 @@ def whitening(covariance: Floats) -> Floats:
 
 
 def extents(window: Floats) -> Floats:
-    "For each row, the multipoles outside which it has under 0.1% of its weight. NaN if it is empty."
+    "The multipoles beyond which each row has under 0.1% of its weight. NaN for an empty row."
     weight = abs(window).cumsum(1)
     ends = [2 + np.sum(weight < share * weight[:, -1:], axis=1) for share in (0.001, 0.999)]
     return np.where(weight[:, -1] > 0, ends, np.nan)
@@ -131,7 +132,7 @@ class GaussianBands(Measurement):
         return jnp.sum(self.whiten(self.binned(one) - self.binned(other)) ** 2)
 
     def cut(self, low: int = 2, high: int = 100_000, **by_spectrum: tuple[int, int]) -> Self:
-        "Only the bins within the multipoles `low` to `high`, or within a range such as `tt=(30, 1000)`."
+        "Only the bins within l = `low` to `high`, or within a range such as `tt=(30, 1000)`."
         if self.whitening is None or not self.windows or {"pp"} < self.windows.keys():
             raise ValueError(f"{self.name} cannot be cut by multipole.")
         known("spectrum", by_spectrum, self.windows)

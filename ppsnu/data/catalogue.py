@@ -50,7 +50,7 @@ def dataset(name: str) -> Dataset:
     known("data set", [name], DATASETS)
     return DATASETS[name]()
 
-# %% ../../nbs/data/19_catalogue.ipynb #299e491f
+# %% ../../nbs/data/19_catalogue.ipynb #a744a9a9
 def _refuse_overlap(one: Dataset, other: Dataset) -> None:
     pair = one, other
     if not (own := [each for each in pair if isinstance(each, OwnBands)]) or any(
@@ -67,7 +67,8 @@ def _refuse_overlap(one: Dataset, other: Dataset) -> None:
         low, high = max(np.nanmin(each) for each in ends), min(np.nanmax(each) for each in ends)
         if low <= high:
             raise ValueError(
-                f"{one.name} and {other.name} both measure {name} at l = {low:.0f} to {high:.0f}, so they are not "
+                f"{one.name} and {other.name} both measure {name} at l = {low:.0f} to {high:.0f}, "
+                "so they are not "
                 "independent. Cut one of them, or give own_sky=True if their skies differ."
             )
 

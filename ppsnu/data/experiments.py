@@ -19,7 +19,7 @@ from .sky import Sky, noisy_sky
 from ..physics.checks import Floats, count, number
 from ..physics.prediction import Observables
 
-# %% ../../nbs/data/18c_experiments.ipynb #5c98c520
+# %% ../../nbs/data/18c_experiments.ipynb #a9141743
 _ELL, _BLIND = np.arange(2.0, 2509), 1e10
 
 
@@ -48,7 +48,7 @@ class Experiment:
         low: int = 2,
         high: int = 2508,
     ) -> Self:
-        "A `beam` in arcminutes, and white noise in µK arcmin: `depth` in T, and by default √2 times it in E."
+        "A `beam` in arcminutes, and noise in µK arcmin: `depth` in T, by default √2 times it in E."
         number("beam", beam, 0.1, 120, "Give arcminutes.")
         channel = Channel(
             beam, depth / beam, (2**0.5 * depth if polarisation is None else polarisation) / beam
@@ -85,9 +85,7 @@ class Experiment:
 
     def sky(self, fiducial: Observables) -> Sky:
         "The data set, whose values are the mean for `fiducial`."
-        noise = np.where(
-            (self.low <= _ELL) & (_ELL <= self.high), self.noise.clip(0, _BLIND), _BLIND
-        )
+        noise = np.where(_ELL.clip(self.low, self.high) == _ELL, self.noise.clip(0, _BLIND), _BLIND)
         uses = ({HIGH_L} if self.high >= 30 else set()) | (
             {LOW_L_TT, LOW_L_EE} if self.low < 30 else set()
         )

@@ -24,7 +24,7 @@ from ..physics.checks import Floats, Real, count, known
 from ..physics.prediction import SPECTRA, Observables
 from ..physics.primordial import Parameter, number_or_prior
 
-# %% ../../nbs/data/17b_own_bandpowers.ipynb #83bb9631
+# %% ../../nbs/data/17b_own_bandpowers.ipynb #86eb7a0c
 MAX_VALUES = 5000
 
 
@@ -47,9 +47,10 @@ def checked_covariance(name: str, values: Floats, covariance: ArrayLike) -> Floa
         raise ValueError(f"The covariance of {name} is not symmetric. Fill both of its triangles.")
     if (least := np.linalg.eigvalsh(correlation)[0]) < 1e-12:
         raise ValueError(
-            f"The covariance of {name} is not positive: its correlations have an eigenvalue of {least:.2g}."
+            f"The covariance of {name} is not positive: "
+            f"its correlations have an eigenvalue of {least:.2g}."
         )
-    return (matrix + matrix.T) / 2
+    return np.asarray((matrix + matrix.T) / 2)
 
 
 def misfit(values: Floats, covariance: Floats, model: Floats, scale: Floats) -> float:
@@ -79,13 +80,16 @@ def _refuse_unlike_planck(
         )[:, 5]
     else:
         expected = np.asarray(getattr(fit, spectrum))
-        size = np.sqrt(np.multiply(fit.tt, fit.ee)) / 3 if spectrum == "te" else expected
+        size = (
+            np.sqrt(np.asarray(fit.tt) * np.asarray(fit.ee)) / 3 if spectrum == "te" else expected
+        )
     ell = np.arange(2, 2 + window.shape[1])
     model, scale = window @ expected[: len(ell)], abs(window) @ size[: len(ell)]
     if (chi2 := misfit(values, covariance, model, scale)) < 4:
         if np.median(np.sqrt(np.diag(covariance)) / scale) < 1e-5:
             raise ValueError(
-                f"The errors of {name}'s {spectrum} are far below cosmic variance. Give the covariance in the units of the values, squared."
+                f"The errors of {name}'s {spectrum} are far below cosmic variance. "
+                "Give the covariance in the units of the values, squared."
             )
         return
     centres = abs(window) @ ell / abs(window).sum(1)
@@ -98,10 +102,11 @@ def _refuse_unlike_planck(
     ]
     hint = "A window has a row for each bin, multiplies D_l in µK², and has columns at `ell`."
     raise ValueError(
-        f"{name}'s {spectrum} does not fit Planck's spectrum: χ² = {chi2:.3g} for each bin. {[*causes, hint][0]}"
+        f"{name}'s {spectrum} does not fit Planck's spectrum: χ² = {chi2:.3g} for each bin. "
+        f"{[*causes, hint][0]}"
     )
 
-# %% ../../nbs/data/17b_own_bandpowers.ipynb #22469e27
+# %% ../../nbs/data/17b_own_bandpowers.ipynb #141ffa93
 class OwnBands(GaussianBands):
     "What `Bandpowers` makes. `gains` holds the calibration, then the efficiency."
 
@@ -132,7 +137,8 @@ def _from_two(name: str, window: ArrayLike, ell: ArrayLike | None) -> Floats:
     at = np.arange(2, 2 + matrix.shape[1]) if ell is None else np.ravel(np.asarray(ell))
     if matrix.shape[1:] != at.shape or matrix.shape[0] > matrix.shape[1]:
         raise ValueError(
-            f"The window of {name} has shape {matrix.shape}, for {len(at)} multipoles. It needs a row for each bin: is it transposed?"
+            f"The window of {name} has shape {matrix.shape}, for {len(at)} multipoles. "
+            "It needs a row for each bin: is it transposed?"
         )
     if np.any(np.diff(at) != 1) or at[0] % 1 or at[0] < 0 or at[-1] > 100_000:
         raise ValueError("ell must list consecutive multipoles.")

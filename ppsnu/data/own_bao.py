@@ -21,7 +21,7 @@ from ..physics.checks import count, known
 from ..physics.cosmology import Cosmology
 from ..physics.prediction import Observables
 
-# %% ../../nbs/data/17c_own_bao.ipynb #b46f860d
+# %% ../../nbs/data/17c_own_bao.ipynb #4f0c6405
 _KINDS = {"DV_over_rs": "D_V", "DM_over_rs": "D_M", "DH_over_rs": "D_H", "DA_over_rs": "D_M"}
 
 
@@ -39,7 +39,8 @@ def _numbers(path: PathName, line: int, cells: list[str], size: int) -> list[flo
         return list(np.array(cells, float).reshape(size))
     except ValueError:
         raise ValueError(
-            f"{path}, line {line}, needs {size} numbers with decimal points, not {' '.join(cells)[:80]!r}. Start a header with #."
+            f"{path}, line {line}, needs {size} numbers with decimal points, "
+            f"not {' '.join(cells)[:80]!r}. Start a header with #."
         ) from None
 
 
@@ -82,7 +83,9 @@ def read_bao(table: PathName, covariance: PathName | None = None, *, name: str =
     if not misfit(values, matrix, model, model) < 4:
         worst = int(np.argmax(abs(values - model) / (model + 1e-9)))
         raise ValueError(
-            f"{table} does not fit Planck's cosmology: line {list(rows)[worst]} has {values[worst] / factor[worst]:.4g}, "
-            f"where {model[worst] / factor[worst]:.4g} is expected. Check its redshift and label, and divide by r_drag."
+            f"{table} does not fit Planck's cosmology: "
+            f"line {list(rows)[worst]} has {values[worst] / factor[worst]:.4g}, "
+            f"where {model[worst] / factor[worst]:.4g} is expected. Check its redshift and label, "
+            "and divide by r_drag."
         )
     return data

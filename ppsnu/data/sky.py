@@ -22,7 +22,7 @@ from .sources import archive_spectrum, planck_2018_fit
 from ..physics.checks import Floats, Real, number
 from ..physics.prediction import Observables
 
-# %% ../../nbs/data/18b_sky.ipynb #fe6e1557
+# %% ../../nbs/data/18b_sky.ipynb #0e82def5
 LAST_DRAWN = 52
 _LOW, _TT = LAST_DRAWN - 1, 2507  # numbers of multipoles, from l = 2
 
@@ -33,7 +33,7 @@ def _by_multipole(values: Any) -> Array:
     return jnp.vstack([values[:_TT], jnp.pad(polarised, [(0, 0), (0, _TT - polarised.shape[1])])])
 
 
-def _times(matrices: Floats, rows: Array) -> Array:
+def _times(matrices: Any, rows: Array) -> Array:
     "Each multipole's 3 × 3 matrix times its TT, TE and EE."
     return jnp.asarray(sum(rows[i] * matrices[:, :, i].T for i in range(3)))
 
@@ -58,7 +58,7 @@ class Sky(Measurement):
         mean = _by_multipole(self.binned(prediction, A_planck))
         (tt, te, ee), (TT, TE, EE) = mean[:, :_LOW], _by_multipole(self.fiducial)[:, :_LOW]
 
-        def between(a: Array, b: Array, c: Array, d: Array) -> Array:
+        def between(a: Array, b: Array, c: Array, d: Array) -> Any:
             return (ee * a * c - te * (a * d + b * c) + tt * b * d) / (tt * ee - te**2)
 
         low = [
@@ -109,7 +109,7 @@ def noisy_sky(
     f_sky: float,
     polarised: int = _TT,
 ) -> Sky:
-    "The experiment with this `noise` in TT and EE at l = 2 to 2508. Its `values` are `fiducial`'s mean."
+    "The experiment with this `noise` in TT and EE to l = 2508. Its `values` are `fiducial`'s mean."
     ell = np.arange(2.0, 2 + _TT)
     modes = np.maximum(
         2, np.round(number("f_sky", f_sky, 0.01, 1, "Give a fraction.") * (2 * ell + 1))

@@ -63,7 +63,7 @@ def score_compression(
         means[0], np.r_[directions, np.equal.outer(passed_on, np.arange(means.shape[1]))]
     )
 
-# %% ../../nbs/implicit/51_compression.ipynb #53e9437e
+# %% ../../nbs/implicit/51_compression.ipynb #12a464ab
 def goodness_of_fit(
     observed: Floats, simulations: Floats, sections: Mapping[str, slice]
 ) -> tuple[float, str]:
@@ -78,7 +78,10 @@ def goodness_of_fit(
                     2 * others.mean() ** 2 / others.var(), scale=others.var() / others.mean() / 2
                 )
                 first, last = block[[0, -1]] - section.start + 1
-                words = f"values {first}-{last} of {name} have χ² = {value:.0f}, where simulations have {others.mean():.0f} ± {others.std():.0f}"
+                words = (
+                    f"values {first}-{last} of {name} have χ² = {value:.0f}, "
+                    f"where simulations have {others.mean():.0f} ± {others.std():.0f}"
+                )
                 found.append((2 * min(like.cdf(value), like.sf(value)), words))
     p_value, words = min(found, default=(1, "nothing is discarded"))
     return float(min(1, p_value * max(1, len(found)))), words

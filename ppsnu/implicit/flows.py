@@ -16,7 +16,7 @@ from ..physics.checks import Floats, optional
 
 sbi_nets, torch = optional("sbi.neural_nets", extra="snle"), optional("torch", extra="snle")
 
-# %% ../../nbs/implicit/52_flows.ipynb #d5826b43
+# %% ../../nbs/implicit/52_flows.ipynb #b81a6b2f
 SETTINGS = {"hidden_features": 50, "num_transforms": 5}
 VERSIONS = {name: version(name) for name in ("sbi", "torch")}
 _BATCH, _STEPS_PER_CHECK = 400, 50
@@ -64,7 +64,7 @@ class Flows:
     def fit(
         self, x: Floats, context: Floats, rng: np.random.Generator, patience: int, most: int
     ) -> Floats:
-        "Train until `patience` steps bring nothing, or for `most`. Gives each member's gain in ⟨ln q⟩."
+        "Train until `patience` steps bring nothing, or for `most`. Gives each member's gain."
         members, rows = x.shape[:2]
         order, data = (
             rng.permuted(np.tile(np.arange(rows), (members, 1)), axis=1),

@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['Regression', 'regress', 'Likelihood']
 
-# %% ../../nbs/implicit/54_likelihood.ipynb #a77d7df0
+# %% ../../nbs/implicit/54_likelihood.ipynb #78729866
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import logsumexp
@@ -18,8 +18,8 @@ from ..data.storage import Arrays, flatten, unflatten
 from .flows import Flows
 from ..physics.checks import Floats
 
-# %% ../../nbs/implicit/54_likelihood.ipynb #6fb3e6f5
-def _terms(standard: Floats) -> Floats:
+# %% ../../nbs/implicit/54_likelihood.ipynb #ddfcf4d0
+def _terms(standard: Floats) -> Any:
     first, second = np.array(list(combinations_with_replacement(range(standard.shape[1]), 2))).T
     squares = standard * standard
     return np.c_[
@@ -46,7 +46,8 @@ class Regression:
 
     def residuals(self, summaries: Floats, context: Floats) -> Floats:
         "r, by member and row."
-        return (summaries - _terms(self.standard(context)) @ self.coefficients) @ self.whitening
+        means = _terms(self.standard(context)) @ self.coefficients
+        return np.asarray((summaries - means) @ self.whitening)
 
 
 def regress(

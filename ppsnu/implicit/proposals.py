@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['Context', 'Proposal', 'fit_proposal', 'effective_size', 'draw', 'adapt']
 
-# %% ../../nbs/implicit/53_proposals.ipynb #273dd74f
+# %% ../../nbs/implicit/53_proposals.ipynb #6c478d03
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -16,12 +17,12 @@ from scipy.stats import multivariate_t
 
 from ..physics.checks import Floats
 
-# %% ../../nbs/implicit/53_proposals.ipynb #03615def
+# %% ../../nbs/implicit/53_proposals.ipynb #e6832f3e
 Context = Callable[[Floats], Floats]
 _BINS = 1000  # even, so that the middle of the cube is an edge
 
 
-def _trend(last: Floats, size: int, context: Context) -> Floats:
+def _trend(last: Floats, size: int, context: Context) -> Any:
     return np.c_[np.ones(len(last)), context(np.repeat(last[:, None], size, axis=1))[:, -1]]
 
 
@@ -68,7 +69,9 @@ def fit_proposal(unit: Floats, weights: Floats, context: Context, heavy: bool) -
     trend, root = _trend(unit[:, -1], unit.shape[1], context), np.sqrt(weights)[:, None]
     line = np.linalg.lstsq(trend * root, unit[:, :-1] * root)[0]
     shape = np.atleast_2d(np.cov((unit[:, :-1] - trend @ line).T, aweights=weights, ddof=0))
-    return Proposal(shares / shares.sum(), line, shape, np.array(10.0 if heavy else 1000.0))
+    return Proposal(
+        shares / shares.sum(), line.astype(float), shape, np.array(10.0 if heavy else 1000.0)
+    )
 
 # %% ../../nbs/implicit/53_proposals.ipynb #659128e0
 def effective_size(weights: Floats) -> float:

@@ -62,7 +62,7 @@ def simulated(
         raise ValueError(f"The observed values of {name} must be finite.")
     return Simulated(name, frozenset({name}), {}, values, draw)
 
-# %% ../../nbs/implicit/50_simulator.ipynb #012bf1da
+# %% ../../nbs/implicit/50_simulator.ipynb #4b2c3644
 MAX_SIMULATED = 500_000_000  # rows × values in one call
 
 
@@ -150,7 +150,7 @@ class Simulator:
     @cached_property
     def _batched(self) -> Callable[[Floats], Any]:
         def one(row: Array) -> Array:
-            # A given calibration asks for the template, so that one compiled function does both jobs.
+            # A given calibration asks for the template, so one compiled function does both.
             given, (seed, number) = row[-3], row[-2:].astype("uint32")
             keys = jax.random.split(
                 jax.random.fold_in(jax.random.key(seed), number), len(self.sets) + 1

@@ -75,7 +75,7 @@ class Learnt:
         each = self.likelihood.by_member(task.observed, task.context(unit)) - ln_proposal
         return unit, softmax(logsumexp(each, axis=0)), softmax(each, axis=1)
 
-# %% ../../nbs/implicit/55_snle.ipynb #52b9fa6d
+# %% ../../nbs/implicit/55_snle.ipynb #23fd6a7a
 TEMPERING, MAX_FAILED = 0.25, 0.01
 
 
@@ -91,7 +91,8 @@ def _round(
     unit, summaries, failed = task.run(proposal, simulations, rng)
     if failed > (MAX_FAILED if last else 0.5) * simulations:
         raise ValueError(
-            f"{failed:,} of {simulations:,} simulations failed. Narrow the priors to where the simulator works."
+            f"{failed:,} of {simulations:,} simulations failed. "
+            "Narrow the priors to where the simulator works."
         )
     used = np.ones(len(unit), bool)
     if before:

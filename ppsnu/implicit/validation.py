@@ -5,7 +5,9 @@
 # %% auto #0
 __all__ = ['posterior_samples', 'summaries_p_value']
 
-# %% ../../nbs/implicit/56_validation.ipynb #604540d8
+# %% ../../nbs/implicit/56_validation.ipynb #c7b418b7
+from typing import Any
+
 import numpy as np
 from scipy.special import softmax
 from tqdm import tqdm
@@ -13,7 +15,7 @@ from tqdm import tqdm
 from .snle import Learnt
 from ..physics.checks import Floats
 
-# %% ../../nbs/implicit/56_validation.ipynb #27dca0f1
+# %% ../../nbs/implicit/56_validation.ipynb #6a6ae1eb
 class _Pool:
     "Points from the last proposal, with the whitened mean of the summaries at each."
 
@@ -37,7 +39,7 @@ class _Pool:
         )
 
 
-def _resample(weights: Floats, draws: int, rng: np.random.Generator) -> Floats:
+def _resample(weights: Floats, draws: int, rng: np.random.Generator) -> Any:
     "Indices in proportion to `weights`, at evenly spaced places."
     total = np.cumsum(weights, dtype=float)
     return np.searchsorted(total, total[-1] * (np.arange(draws) + rng.uniform()) / draws)

@@ -42,7 +42,7 @@ from ppsnu.theory.runs import (
 )
 from ..theory.training import anchored, fit_emulator
 
-# %% ../../nbs/inference/45a_accuracy.ipynb #54bf50c0
+# %% ../../nbs/inference/45a_accuracy.ipynb #4ea5f66d
 FIVE_SIGMA = {
     "ombh2": (0.02162, 0.02312),
     "omch2": (0.114, 0.126),
@@ -75,7 +75,7 @@ def fresh_features(points: int, seed: int) -> list[tuple[Cosmology, Feature]]:
     "The test set of sharp features."
     rng = np.random.default_rng([seed, 1])
 
-    def feature(kind: int) -> Feature:
+    def feature(kind: int) -> Any:
         amplitude, phase, share = rng.uniform([0.03, 0, 0], [0.05, 2 * np.pi, 1])
         k0, width = np.exp(rng.uniform(np.log([2e-3, 0.02]), np.log([0.15, 0.05])))
         return [

@@ -17,7 +17,7 @@ from scipy.stats import binom, kstest
 from .plots import PALETTE, label
 from ..physics.checks import Floats
 
-# %% ../../nbs/inference/40c_calibration.ipynb #08029dfb
+# %% ../../nbs/inference/40c_calibration.ipynb #a600e074
 MIN_P_VALUE, MAX_SHIFT = 0.001, 0.2
 
 
@@ -71,7 +71,10 @@ class Calibration:
     def describe(self) -> str:
         "The summary in a sentence."
         summary = self.summary()
-        words = f"Validation at {len(self.truth):,} points: ranks and TARP have p ≥ {min(summary['p_values'].values()):.2g}"
+        words = (
+            f"Validation at {len(self.truth):,} points: "
+            f"ranks and TARP have p ≥ {min(summary['p_values'].values()):.2g}"
+        )
         exact = (
             "; means are {rms_shift:.3f}σ (rms) from the exact ones".format(**summary["exact"])
             if len(self.shift)

@@ -16,12 +16,13 @@ from scipy.stats import norm
 
 from .plots import PALETTE
 
-# %% ../../nbs/inference/40d_feature_report.ipynb #08ed230a
+# %% ../../nbs/inference/40d_feature_report.ipynb #f59bd0b3
 def describe_comparison(findings: Mapping[str, Any]) -> list[str]:
     "Δχ², by data set, and the evidence."
     comparison = findings["comparison"]
     lines = [
-        f"Against a power law, with the cosmology refitted for both: Δχ² = {findings['delta_chi2']:+.2f}"
+        "Against a power law, with the cosmology refitted for both: "
+        f"Δχ² = {findings['delta_chi2']:+.2f}"
     ]
     lines += [
         f"  {name:18}{change:+8.2f}" for name, change in comparison["delta_chi2_by_data"].items()
@@ -62,16 +63,19 @@ def plot_residuals(findings: Mapping[str, Any]) -> Figure:
     ax.set_xlabel(r"$\ell$")
     return figure
 
-# %% ../../nbs/inference/40d_feature_report.ipynb #47030b87
+# %% ../../nbs/inference/40d_feature_report.ipynb #4a48a352
 def describe_scan(findings: Mapping[str, Any]) -> list[str]:
     "The best frequency, its significance, and the limits."
     scan, best = findings["scan"], findings["scan"]["best"]
     frequencies, limits, p = scan["frequency"], scan["amplitude_upper_95"], scan["global_p_value"]
     bound = "≤" if p <= 1 / (scan["skies"] + 1) else "="
     return [
-        f"Scan of {len(frequencies)} {scan['kind']} oscillations, with frequencies from {frequencies[0]:g} to {frequencies[-1]:g}:",
-        f"  best: Δχ² = {findings['delta_chi2']:+.1f} at frequency {best['frequency']:.4g}, amplitude {best['amplitude']:.3f}, phase {best['phase']:.2f}",
-        f"  local p = {scan['local_p_value']:.2g}; global p {bound} {p:.2g} ({norm.isf(p / 2):.1f}σ), from {scan['skies']:,} simulated skies",
+        f"Scan of {len(frequencies)} {scan['kind']} oscillations, "
+        f"with frequencies from {frequencies[0]:g} to {frequencies[-1]:g}:",
+        f"  best: Δχ² = {findings['delta_chi2']:+.1f} at frequency {best['frequency']:.4g}, "
+        f"amplitude {best['amplitude']:.3f}, phase {best['phase']:.2f}",
+        f"  local p = {scan['local_p_value']:.2g}; global p {bound} {p:.2g} "
+        f"({norm.isf(p / 2):.1f}σ), from {scan['skies']:,} simulated skies",
         f"  95% limits on the amplitude run from {min(limits):.3f} to {max(limits):.3f}",
     ]
 

@@ -35,7 +35,7 @@ from ..physics.prediction import Prediction
 from ..physics.primordial import REFERENCE, PowerFunction
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/49c_forecast.ipynb #966cde2b
+# %% ../../nbs/inference/49c_forecast.ipynb #0827411a
 _BAND_K = np.geomspace(*NODE_RANGE, 150)
 
 
@@ -142,7 +142,8 @@ def _covariance(jacobian: Floats, priors: Priors) -> Floats:
     if np.diag(scaled).max() > 12:
         name = priors.names[np.diag(scaled).argmax()]
         raise ValueError(
-            f"These data do not measure {name} within its flat prior. Add data, fix it, or give it a Gaussian prior."
+            f"These data do not measure {name} within its flat prior. Add data, fix it, "
+            "or give it a Gaussian prior."
         )
     return np.asarray(scaled * np.outer(widths, widths))
 

@@ -24,7 +24,7 @@ from ..physics.gp import GP
 from ..physics.primordial import PowerFunction, Spectrum
 from ..samplers.optimiser import Peak, curvature, find_peak, holding
 
-# %% ../../nbs/inference/43c_hyperparameters.ipynb #4b2edfe8
+# %% ../../nbs/inference/43c_hyperparameters.ipynb #243b5e3a
 def has_free_scale(posterior: Posterior) -> bool:
     "Whether the spectrum is a process with standard normal z, and a prior on its length or sigma."
     process, free = posterior.spectrum, posterior.parameters.of_spectrum
@@ -60,7 +60,7 @@ class Conditioned(Coordinates):
             if "length" in names
             else posterior.parameters.fixed["length"]
         )
-        self._ln_k = np.arange(np.log(2e-5), np.log(3), np.clip(0.7 * shortest, 0.03, 0.15))
+        self._ln_k = np.arange(np.log(2e-5), np.log(3), float(np.clip(0.7 * shortest, 0.03, 0.15)))
         self._measure_likelihood(scales)
         for each, value in [(self.start, 0), (self.scale, 1), (self.low, -5), (self.high, 5)]:
             each[scales] = value

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['refuse_pressing', 'BestFit', 'Model']
 
-# %% ../../nbs/inference/43d_model.ipynb #a990b04d
+# %% ../../nbs/inference/43d_model.ipynb #4156746f
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -55,7 +56,7 @@ def refuse_pressing(
                     "be cut short. Add data, or narrow the priors to lie within the box."
                 )
 
-# %% ../../nbs/inference/43d_model.ipynb #939b6166
+# %% ../../nbs/inference/43d_model.ipynb #63e25fd8
 @dataclass(frozen=True)
 class BestFit:
     "The maximum of a posterior, and each data set's χ² = -2 ln L there."
@@ -86,10 +87,13 @@ class Model(Posterior):
 
     def best_fit(self, chains: Chains | None = None) -> BestFit:
         "The maximum of the posterior. If it has several peaks, `chains` from `draw` say which."
-        if chains is not None and self.several_peaks:
-            x = self._climbable.climb(chains.positions[0, chains.log_density[0].argmax()]).position
-        else:
-            x = self._one_peak.maximum
+        with ThreadPoolExecutor(1) as pool:  # the two compile side by side
+            pool.submit(self._derive, self._climbable.start[None])
+            if chains is not None and self.several_peaks:
+                highest = chains.positions[0, chains.log_density[0].argmax()]
+                x = self._climbable.climb(highest).position
+            else:
+                x = self._one_peak.maximum
         point = self._priors.to_dict(self._inspect(x[None], np.ones(1))[0][0])
         (_, loglikes), _ = self.coordinates.evaluate(x, np.float64(0))
         chi2 = {data.name: -2 * float(each) for data, each in zip(self.data, loglikes, strict=True)}
@@ -201,7 +205,8 @@ class Model(Posterior):
     def _one_peak(self) -> Coordinates:
         if self.several_peaks:
             raise ValueError(
-                "This posterior may have several peaks, and a climb or a chain would find only one. Sample "
+                "This posterior may have several peaks, "
+                "and a climb or a chain would find only one. Sample "
                 "it with nautilus, whose result has the best fit, or narrow the priors to one peak."
             )
         return self._climbable

@@ -32,14 +32,13 @@ from ppsnu.theory.network_spectra import (
 from ..theory.network_training import fit_network
 from ..theory.runs import MAX_RUNS
 
-# %% ../../nbs/inference/45b_network_accuracy.ipynb #26e2d28e
+# %% ../../nbs/inference/45b_network_accuracy.ipynb #eff0dfc9
 def temperature_d2(ours: Floats, theirs: Floats) -> Floats:
     "d² between rows of D_l, in the bins of planck_tt and lowl_tt_gauss."
     sets: list[Any] = [dataset(name) for name in ("planck_tt", "lowl_tt_gauss")]
     windows = [each.whitening @ each.windows["tt"] for each in sets]
-    return np.sum(
-        [np.sum(((ours - theirs)[:, : w.shape[1]] @ w.T) ** 2, axis=1) for w in windows], axis=0
-    )
+    white = np.hstack([(ours - theirs)[:, : w.shape[1]] @ w.T for w in windows])
+    return np.asarray(np.sum(white**2, axis=1))
 
 # %% ../../nbs/inference/45b_network_accuracy.ipynb #6666daea
 def spectra_from(

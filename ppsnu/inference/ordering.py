@@ -6,8 +6,9 @@
 __all__ = ['HIERARCHY_DATA', 'PAPER_PRIORS', 'MASS_PRIORS', 'Merge', 'mass_priors', 'extra_priors', 'ordering_model',
            'mass_limits', 'join_orderings', 'hierarchy']
 
-# %% ../../nbs/inference/47_ordering.ipynb #8efed26d
+# %% ../../nbs/inference/47_ordering.ipynb #88925f29
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -31,7 +32,7 @@ from ..physics.primordial import PowerFunction
 from ..samplers.chains import Chains
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/47_ordering.ipynb #ca0aa702
+# %% ../../nbs/inference/47_ordering.ipynb #a4f859c2
 HIERARCHY_DATA = ("planck_ttteee", "lowl_tt", "lowl_ee", "planck_lensing", "desi_dr2")
 PAPER_PRIORS = {
     "ombh2": dist.Uniform(0.020, 0.024),
@@ -87,7 +88,7 @@ def ordering_model(
     theory: Theory | None,
     spectrum: PowerFunction | None = None,
 ) -> Model:
-    "A power law or another `spectrum` under the paper's priors or the user's `priors`, with the prior `mass`."
+    "The model of one ordering, with the prior `mass` and otherwise the paper's or `priors`."
     if not any(each.windows for each in data):
         raise ValueError("Distances alone do not measure the neutrino masses. Add CMB data.")
     if clash := set(priors or {}) & set(MASS_PARAMETERS):
@@ -203,7 +204,7 @@ def _both_orderings(
     )
     return result, {"value": float(1 / ratio), "error": float(error / ratio)}
 
-# %% ../../nbs/inference/47_ordering.ipynb #d1a4f76d
+# %% ../../nbs/inference/47_ordering.ipynb #346f04bd
 def _profile(model: Model, limit: float, splittings: Splittings) -> dict[str, Any]:
     floors = [float(mass_floor(ordering, splittings)) for ordering in ORDERINGS]
     top = model.parameters.bounds(model.theory.limits())["mnu"][1]
@@ -259,8 +260,10 @@ def hierarchy(
         chains = degenerate.draw(sampler, seed=seed, checkpoint=checkpoint, **options)
         result = degenerate.result_of(chains, degenerate.best_fit())
     else:
-        models = [model(*each) for each in by_ordering.items()]
-        result, findings["odds"] = _both_orderings(models, sampler, seed, checkpoint, **options)
+        with ThreadPoolExecutor(1) as pool:  # the profile's model compiles meanwhile
+            pool.submit(lambda: degenerate.peak)
+            models = [model(*each) for each in by_ordering.items()]
+            result, findings["odds"] = _both_orderings(models, sampler, seed, checkpoint, **options)
     findings |= result.findings | mass_limits(result)
     findings["profile"] = _profile(degenerate, findings["mnu_upper_95"], splittings)
     return replace(result, findings=findings, spectrum=None).warn_unless_converged()

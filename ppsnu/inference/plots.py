@@ -57,7 +57,7 @@ def label(name: str) -> str:
         return {"z": "z", "P": r"10^9\mathcal{P}"}[indexed[1]] + f"_{{{indexed[2]}}}"
     return _LABELS.get(name, r"\mathrm{" + re.sub(r"[^A-Za-z0-9]", r"\\ ", name) + "}")
 
-# %% ../../nbs/inference/40a_plots.ipynb #6966673a
+# %% ../../nbs/inference/40a_plots.ipynb #5b224326
 QUANTILES = (0.025, 0.16, 0.5, 0.84, 0.975)
 
 
@@ -104,7 +104,7 @@ def plot_band(
     reference, alone = 1e9 * np.asarray(REFERENCE(k)), ax is None or not ax.collections
     ax = _band(k, reference * np.exp(quantiles), reference, ax, name, prior_dominated)
     median, colour = ax.lines[-1].get_ydata(), ax.lines[-1].get_color()
-    ax.plot(nodes, np.interp(np.log(nodes), np.log(k), median), ".", color=colour, ms=4)
+    ax.plot(nodes, np.interp(np.log(nodes), np.log(k), np.asarray(median)), ".", color=colour, ms=4)
     if simultaneous is not None and alone:
         ax.plot(
             k,

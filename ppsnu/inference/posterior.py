@@ -49,7 +49,7 @@ def _zero_where_undefined(log_density: Callable[[Any], Array]) -> Callable[[Any]
 
     return safe
 
-# %% ../../nbs/inference/43a_posterior.ipynb #5e7469c1
+# %% ../../nbs/inference/43a_posterior.ipynb #73bc7774
 class Posterior:
     "The posterior of a cosmology and a primordial `spectrum`, given `data` and `priors`."
 
@@ -96,7 +96,7 @@ class Posterior:
         self._log_posterior = jax.jit(_zero_where_undefined(self._unguarded))
 
     def _missed_in_prior(self, theory: Theory) -> float:
-        "The most that `theory` misses of some spectra from the prior, so that no later call has to ask."
+        "The most that `theory` misses of some spectra from the prior."
 
         def missed(point: Point) -> Any:
             return theory.missed_chi2(self.parameters.spectrum(point))

@@ -14,7 +14,7 @@ from scipy.special import softmax
 
 from ..physics.checks import Floats
 
-# %% ../../nbs/inference/40f_reweighting.ipynb #43e9a41e
+# %% ../../nbs/inference/40f_reweighting.ipynb #39992eb6
 MAX_SHIFT, MIN_EFFECTIVE = 0.1, 0.9
 
 
@@ -40,7 +40,8 @@ class Check:
         name = max(self.shifts, key=lambda name: abs(self.shifts[name]))
         odds = "" if self.odds_change is None else f", and the odds by {self.odds_change:+.1%}"
         return (
-            f"{'Passed' if self.passed else 'FAILED'} the check with {self.theory} at {self.draws} draws. Δ ln L scatters by {self.scatter:.3f}.\n"
+            f"{'Passed' if self.passed else 'FAILED'} the check with {self.theory} at {self.draws} "
+            f"draws. Δ ln L scatters by {self.scatter:.3f}.\n"
             f"{name} moves most, by {self.shifts[name]:+.3f}σ{odds}."
         )
 

@@ -31,7 +31,7 @@ from ..physics.features import LinearOscillation, LogOscillation
 from ..physics.primordial import PowerLaw
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/49b_scan.ipynb #f1d930ff
+# %% ../../nbs/inference/49b_scan.ipynb #65c13bab
 class Search:
     "The linear response of a `posterior` with a free oscillation, about the power law at `centre`."
 
@@ -93,7 +93,7 @@ class Search:
         sets, *seen = self._seen(x)
         return jnp.hstack([each.whiten(each.expected(*seen)) for each in sets])
 
-    def observed(self) -> Floats:
+    def observed(self) -> Any:
         "The whitened residuals of the real data, as one row."
         return np.r_[
             np.hstack([each.whiten(each.values) for each in self._sets]) - self._expected,

@@ -20,7 +20,7 @@ from platformdirs import user_cache_path
 import ppsnu
 from .options import parser
 
-# %% ../../nbs/interfaces/61b_cli.ipynb #088534e0
+# %% ../../nbs/interfaces/61b_cli.ipynb #38e8724f
 _FOR_SNLE = {"simulator", "f_sky", "simulations", "rounds", "members", "validate", "test_points"}
 _FOR_SNLE |= {"solver"}
 
@@ -135,7 +135,7 @@ def _keep_compiled_code() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    "Run a command. The exit status is 0 on success, 1 if a result fails a check, and 2 for bad input."
+    "Run a command. The exit status is 0 on success, 1 for a failed check, and 2 for bad input."
     options = vars(parser().parse_args(arguments))
     command = options.pop("command")
     if arguments is None:  # the process is ours

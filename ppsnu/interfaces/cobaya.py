@@ -30,7 +30,7 @@ from ..theory.camb import SETTINGS
 
 _Theory: Any = optional("cobaya.theory", extra="cobaya").Theory
 
-# %% ../../nbs/interfaces/63_cobaya.ipynb #46d96677
+# %% ../../nbs/interfaces/63_cobaya.ipynb #ccf440de
 _COSMOLOGY = ("ombh2", "omch2", "tau", "H0", "theta_star_100", "mnu", "w", "w0", "wa", "nnu")
 _DISTANCES = ("Hubble", "angular_diameter_distance", "comoving_radial_distance")
 _UNITS = {"muK2": 1, "FIRASmuK2": 1, "K2": 1e-12, "FIRASK2": 1e-12, "1": 1e-12 / T_CMB**2}
@@ -104,14 +104,14 @@ class Emulator(_Theory):  # type: ignore[misc]
 
     def _predict(self, values: Mapping[str, Any], ratio: Any, z: Floats) -> tuple[Any, ...]:
         own = {name: values[name] for name in _COSMOLOGY if name in values and name != "mnu"}
-        masses = {"neutrino_masses": self._masses(values["mnu"])} if "mnu" in values else {}
+        own |= {"neutrino_masses": self._masses(values["mnu"])} if "mnu" in values else {}
         power = {name: value for name, value in values.items() if name not in _COSMOLOGY}
         spectrum = (
             PowerLaw(**power)
             if ratio is None
             else eqx.tree_at(lambda table: table.ratio, self._table, ratio)
         )
-        seen: Any = self._emulator(Cosmology(**own, **masses), spectrum)
+        seen: Any = self._emulator(Cosmology(**own), spectrum)
         spectra = jnp.pad(jnp.stack([getattr(seen, name) for name in SPECTRA]), [(0, 0), (2, 0)])
         return (
             spectra,
@@ -175,7 +175,7 @@ class Emulator(_Theory):  # type: ignore[misc]
     def get_version(self) -> str:
         return ppsnu.__version__
 
-# %% ../../nbs/interfaces/63_cobaya.ipynb #18d3d774
+# %% ../../nbs/interfaces/63_cobaya.ipynb #32a04576
 _BY_NAME = (
     "PowerLaw",
     "GP",
@@ -207,7 +207,7 @@ class PrimordialSpectrum(_Theory):  # type: ignore[misc]
             if isinstance(each, dist.Distribution)
         }
         self._priors = priors = Priors(free, {})
-        self._power = lambda x: tabulate(
+        self._power: Any = lambda x: tabulate(
             spectrum.at(priors.to_dict(x)) if free else spectrum, jnp.asarray(TABLE_K)
         )
         self._compiled = jax.jit(self._power)

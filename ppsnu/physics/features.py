@@ -104,7 +104,7 @@ class Feature(Spectrum):
         )
         return own or getattr(self.base, "several_peaks", False)
 
-# %% ../../nbs/physics/07_features.ipynb #ee23556f
+# %% ../../nbs/physics/07_features.ipynb #e31f245b
 _WAVE = {
     "amplitude": _Setting(-1, 1, "Give a fraction of P(k).", dist.Uniform(0.0, 0.2)),
     "phase": _Setting(-7, 7, "Give radians.", dist.Uniform(0.0, 2 * np.pi), one_peak=3.2),
@@ -119,6 +119,7 @@ _LOCAL = {
 class LogOscillation(Feature):
     "A base times 1 + amplitude cos(frequency ln(k/0.05) + phase)."
 
+    __init__ = Feature.__init__  # or type checkers take the fields for its arguments
     SETTINGS = _WAVE | {
         "frequency": _Setting(0, 1e4, "Give ω in cos(ω ln k).", dist.Uniform(1.0, 100.0), 4)
     }
@@ -130,6 +131,7 @@ class LogOscillation(Feature):
 class LinearOscillation(Feature):
     "A base times 1 + amplitude cos(frequency k + phase), with the frequency in Mpc."
 
+    __init__ = Feature.__init__
     SETTINGS = _WAVE | {
         "frequency": _Setting(0, 1e5, "Give ω in cos(ωk), in Mpc.", dist.Uniform(20.0, 1500.0), 40)
     }
@@ -141,6 +143,7 @@ class LinearOscillation(Feature):
 class Bump(Feature):
     "A base with a Gaussian bump of relative height `amplitude` at `k0`, of `width` in ln k."
 
+    __init__ = Feature.__init__
     SETTINGS = _LOCAL
 
     def factor(self, k: Array, **p: Any) -> Any:
@@ -150,6 +153,7 @@ class Bump(Feature):
 class Step(Feature):
     "A base that rises by the fraction `amplitude` above `k0`, over `width` in ln k."
 
+    __init__ = Feature.__init__
     SETTINGS = _LOCAL
 
     def factor(self, k: Array, **p: Any) -> Any:
@@ -159,6 +163,7 @@ class Step(Feature):
 class Cutoff(Feature):
     "A base that falls as k to the power `slope` below `k0`."
 
+    __init__ = Feature.__init__
     SETTINGS = {
         "k0": _LOCAL["k0"]._replace(prior=dist.LogUniform(1e-5, 1e-3)),
         "slope": _Setting(0.1, 100, "Give the power of k below k0.", dist.Uniform(1.0, 10.0)),

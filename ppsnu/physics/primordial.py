@@ -50,7 +50,7 @@ def tabulate(spectrum: PowerFunction, k: Array) -> Array:
         ),
     )
 
-# %% ../../nbs/physics/05_primordial.ipynb #188cb8b9
+# %% ../../nbs/physics/05_primordial.ipynb #8fb6a7ae
 Parameter: TypeAlias = Real | dist.Distribution
 
 
@@ -71,7 +71,7 @@ class Spectrum(eqx.Module):
 
     @property
     def rough(self) -> bool:
-        "Whether it may hold structure on any scale, so that a theory must average it, not sample it."
+        "Whether it may hold structure on any scale, so that a theory must average it."
         return False
 
     @property

@@ -16,12 +16,14 @@ from charset_normalizer import from_path
 
 from .checks import Floats
 
-# %% ../../nbs/physics/08a_table_files.ipynb #256a5f7e
+# %% ../../nbs/physics/08a_table_files.ipynb #48f7b37d
 MAX_ROWS, _MAX_BYTES = 10_000_000, 2_000_000_000
 _NUMBER = r"[-+]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:[ed]?[-+]\d+|[ed]\d+)?|nan|inf(?:inity)?)"
 _ROW = re.compile(rf"[\s'\"]*{_NUMBER}[\s,;|'\"]+{_NUMBER}(?:[\s,;|'\"#%!]|$)", re.IGNORECASE)
 _WRONG_UNITS = {
-    r"\bh\s*(/|\*|\s)\s*Mpc|\bhMpc|Mpc\s*/\s*h\b|\bk\s*/\s*h\b|\bk_?h\b": "k in h/Mpc. Multiply it by h",
+    r"\bh\s*(/|\*|\s)\s*Mpc|\bhMpc|Mpc\s*/\s*h\b|\bk\s*/\s*h\b|\bk_?h\b": (
+        "k in h/Mpc. Multiply it by h"
+    ),
     r"Mpc\W{0,3}[3³]": "a dimensional P(k). Multiply it by k³/2π²",
 }
 
@@ -57,7 +59,8 @@ def read_table(path: str | PathLike[str]) -> tuple[Floats, Floats, Any]:
         for pattern, cause in _WRONG_UNITS.items():
             if re.search(pattern, line, re.IGNORECASE):
                 raise ValueError(
-                    f"{path}, line {number}, says that the table has {cause}, and correct that line."
+                    f"{path}, line {number}, says that the table has {cause}, "
+                    "and correct that line."
                 )
 
     # Before and after the table, a line that begins like a number is a damaged row.

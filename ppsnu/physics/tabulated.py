@@ -65,7 +65,7 @@ def _sorted_rows(k: Floats, power: Floats, rows: Any, word: str) -> tuple[Floats
         )
     return k, power
 
-# %% ../../nbs/physics/08b_tabulated.ipynb #1cebb3cc
+# %% ../../nbs/physics/08b_tabulated.ipynb #9238607f
 FELT = (1.5e-4, 0.5)
 _EDGES = np.linspace(np.log(1e-6) - 0.01, np.log(100) + 0.01, 20_001)
 
@@ -74,7 +74,8 @@ def _refuse_short(k: Floats) -> None:
     gaps = {"below": np.log(k[0] / FELT[0]), "above": np.log(FELT[1] / k[-1])}
     if missing := [f"{gap:.2g} e-folds {side}" for side, gap in gaps.items() if gap > 1e-3]:
         raise ValueError(
-            f"The table covers k = {k[0]:.3g} to {k[-1]:.3g}/Mpc, but the data feel {FELT[0]:g} to {FELT[1]:g}: "
+            f"The table covers k = {k[0]:.3g} to {k[-1]:.3g}/Mpc, "
+            f"but the data feel {FELT[0]:g} to {FELT[1]:g}: "
             f"it lacks {' and '.join(missing)}. Extend it, or extrapolate it as "
             "planck-tilt or power-law (--extrapolate, or extrapolate=)."
         )
@@ -130,7 +131,10 @@ class Tabulated(Spectrum):
             jnp.asarray(_cell_averages(k, power, extrapolate == "power-law")),
             _scale(scale),
         )
-        self.source = f"{len(k):,} rows, SHA-256 {sha256(np.r_[k, power].tobytes()).hexdigest()[:12]}, extrapolate={extrapolate}"
+        self.source = (
+            f"{len(k):,} rows, SHA-256 {sha256(np.r_[k, power].tobytes()).hexdigest()[:12]}, "
+            f"extrapolate={extrapolate}"
+        )
         tabulate(self.at({"scale": 1.0}), jnp.geomspace(0.01, 0.2, 100))
 
     @classmethod

@@ -100,7 +100,7 @@ class Expansion(Theory):
             raise ValueError("With rdrag as a parameter there is no θ*. Give H0 instead.")
         return Observables(H0=cosmology.H0, background=Background(cosmology, cosmology.H0)), {}
 
-# %% ../../nbs/theory/21_theory.ipynb #722fef91
+# %% ../../nbs/theory/21_theory.ipynb #64441d05
 TABLE_K = np.geomspace(1e-6, 100, 16001)
 DISTANCE_TO_CMB = 13900.0  # Mpc; close enough to say which multipole a wavenumber reaches
 ONE_AT_A_TIME = RLock()  # CAMB keeps global state, so threads must take turns
@@ -149,7 +149,7 @@ class Solver(Theory):
         distinct = {row.tobytes(): row for row in rows}  # batches are padded with repeats
         answers = (self.executor.map if self.executor else map)(
             replace(self, executor=None)._run_or_nan,
-            [layout.unflatten(row[: len(leaves)].tolist()) for row in distinct.values()],
+            [jax.tree.unflatten(layout, row[: len(leaves)].tolist()) for row in distinct.values()],
             [row[len(leaves) :] for row in distinct.values()],
         )
         bar = tqdm(answers, type(self).__name__, len(distinct), leave=False, disable=None, delay=5)

@@ -5,13 +5,13 @@ r"""Lensed spectra and their gradients for any $\mathcal P(k)$, from one small f
 # %% auto #0
 __all__ = ['NEGLIGIBLE', 'FINE_BOX', 'Emulator']
 
-# %% ../../nbs/theory/27_emulator.ipynb #5736a2c4
+# %% ../../nbs/theory/27_emulator.ipynb #57bb6238
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 import jax
 import jax.numpy as jnp
@@ -54,7 +54,7 @@ def _share_of_reach(tier: Tier, ratio: Array) -> Array:
     share = jnp.abs(shares).max()
     return checked(share, share <= 1, problem)
 
-# %% ../../nbs/theory/27_emulator.ipynb #0be61347
+# %% ../../nbs/theory/27_emulator.ipynb #256558e1
 @dataclass(frozen=True, eq=False, repr=False)
 class Emulator(Theory):
     "CAMB's lensed spectra for any P(k), differentiable. Get one from `Emulator.load`."
@@ -92,7 +92,8 @@ class Emulator(Theory):
         if wanted not in self.extensions:
             has = " or ".join(self.extensions) or self.extends or "ΛCDM alone"
             raise ValueError(
-                f"This emulator has {has}, and not {wanted or 'plain ΛCDM'}. Use ppsnu.Camb() for this model."
+                f"This emulator has {has}, and not {wanted or 'plain ΛCDM'}. "
+                "Use ppsnu.Camb() for this model."
             )
         return self._extended[wanted]
 
@@ -114,7 +115,7 @@ class Emulator(Theory):
         "Every output at one arbitrary point. NumPy computes it, so nothing has to compile."
         point = Cosmology(ombh2=0.022, omch2=0.12, tau=0.06, H0=67, neutrino_masses=(0, 0.03, 0.05))
         x = to_cube(variables(point, 1.04), self.variable_ranges)
-        spectra = self.smooth(x, 0.06, np.exp(np.sin(self.smooth.ln_kd) / 3))
+        spectra: tuple[Any, ...] = self.smooth(x, 0.06, np.exp(np.sin(self.smooth.ln_kd) / 3))
         if self.fine:
             spectra += self.fine(self.smooth, x, 0.06, np.exp(np.sin(30 * self.fine.ln_kd) / 9))
         for _, each in self.extensions.values():
@@ -249,7 +250,7 @@ def _predict(
     spectra = {name: basis[name] @ getattr(short, name) + guard for name in SPECTRA}
     return Prediction(ell=np.arange(2, LMAX + 1), **vars(short) | spectra)
 
-# %% ../../nbs/theory/27_emulator.ipynb #c3f178d2
+# %% ../../nbs/theory/27_emulator.ipynb #f951ab57
 NEGLIGIBLE = 0.1
 FINE_BOX = {
     "ombh2": (0.0198, 0.0248),
@@ -278,7 +279,7 @@ class _Sharp(Theory):
         seen, where = self.emulator._evaluate(cosmology, spectrum, self.fine)
         if self.confined is False:
             return seen, where
-        where[_POTENTIAL] = jax.lax.stop_gradient(self.fine.strength @ seen.pp)
+        where[_POTENTIAL] = jax.lax.stop_gradient(jnp.dot(self.fine.strength, cast(Array, seen.pp)))
         held = (
             within(
                 f"For a sharp P(k), {name}", jnp.where(self.confined, where[name], ends[0]), *ends

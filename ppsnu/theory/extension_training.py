@@ -30,9 +30,9 @@ from ppsnu.theory.training import (
     places,
 )
 
-# %% ../../nbs/theory/29f_extension_training.ipynb #76649a27
+# %% ../../nbs/theory/29f_extension_training.ipynb #0e716e8a
 def extended_at(unit: Floats, name: str) -> Cosmology:
-    "The cosmology at a point of the nine-dimensional unit cube, in the box of the extension `name`."
+    "The cosmology at a point of the nine-dimensional unit cube, for the extension `name`."
     box = BOXES[name]
     if name == "nnu":
         plain = cosmology_at(unit, box | {"omch2": box[STANDARD_OMCH2]})

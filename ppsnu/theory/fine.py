@@ -38,7 +38,7 @@ class Band:
     def _rows(self) -> Floats:
         return self.kernels.reshape(-1, self.kernels.shape[-1]).astype(float)  # stored as single
 
-# %% ../../nbs/theory/26b_fine.ipynb #4d742ef7
+# %% ../../nbs/theory/26b_fine.ipynb #4305dfef
 @dataclass(frozen=True, eq=False)
 class Bands:
     "The response of one lensed spectrum. `generator` is G."
@@ -49,7 +49,7 @@ class Bands:
     generator: Floats
 
     def __call__(self, x: Any, residual: Any, level: Any, excess: Any) -> Any:
-        "δD_l at the nodes, for the reference spectrum `level` and a potential 1 + `excess` times Planck's."
+        "δD_l, for the reference spectrum `level` and a potential 1 + `excess` times Planck's."
         xp = residual.__array_namespace__()
         change = level * xp.concatenate(
             [band(x, residual) for band in (self.low, self.middle, self.high)]

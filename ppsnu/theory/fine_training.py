@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['FINE_LN_KD', 'FINE_NODES', 'fine_design', 'fine_run', 'fit_band', 'with_fine_tier']
 
-# %% ../../nbs/theory/29e_fine_training.ipynb #eb40fcfa
+# %% ../../nbs/theory/29e_fine_training.ipynb #45324fc2
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import camb
 import numpy as np
@@ -80,7 +81,7 @@ def fit_band(x: Floats, kernels: Floats, first: int, rank: int) -> Band:
         np.r_[[constant], components].reshape(-1, *kernels.shape[1:]).astype(np.float32),
     )
 
-# %% ../../nbs/theory/29e_fine_training.ipynb #1db5f466
+# %% ../../nbs/theory/29e_fine_training.ipynb #72f49ad6
 def _lensing_matrices(lensing: Lensing, pp: Floats) -> Floats:
     "For tt, te and ee, the matrix from the unlensed spectrum at the nodes to the lensed."
     unit = np.eye(len(FINE_NODES))
@@ -110,8 +111,8 @@ def with_fine_tier(
         from_smooth,
         spline_matrix(smooth.nodes, FINE_NODES),
         strength / (strength @ pp),
-        *[None] * 3,
-    )  # type: ignore[arg-type]
+        *list[Any]([None] * 3),
+    )
 
     x = places(cosmologies, runs, emulator.variable_ranges)
     levels = np.array(

@@ -19,13 +19,13 @@ from tqdm import tqdm
 from ..data.storage import Arrays
 from ..physics.checks import Floats, optional
 
-# %% ../../nbs/theory/29d_network_training.ipynb #a9af455f
+# %% ../../nbs/theory/29d_network_training.ipynb #535f484d
 HIDDEN = (512, 512, 512, 512)
 Weights = dict[str, Array]
 
 
 def _initial(sizes: Sequence[int], rng: np.random.Generator) -> Weights:
-    weights = {}
+    weights: dict[str, Any] = {}
     for i, (before, after) in enumerate(pairwise(sizes)):
         weights |= {
             f"W_{i}": rng.normal(0, 0.3 / before**0.5, (before, after)),

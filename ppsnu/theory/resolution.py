@@ -18,14 +18,14 @@ def spline_matrix(nodes: Floats, points: Floats) -> Floats:
     "The matrix that takes values at `nodes` to values at `points`."
     return np.asarray(make_interp_spline(nodes, np.eye(len(nodes)), k=5)(points))
 
-# %% ../../nbs/theory/20_resolution.ipynb #988ef32f
+# %% ../../nbs/theory/20_resolution.ipynb #d9763564
 RESOLVED = 0.5
 
 
 def planck_modes(ln_kd: Floats) -> Floats:
     "n(l) at l = k D*."
     ell = np.exp(ln_kd)
-    return ell**2 / (1 + (ell / 1500) ** 6) + ell**2 / (1 + ell**2 / 500)
+    return np.asarray(ell**2 / (1 + (ell / 1500) ** 6) + ell**2 / (1 + ell**2 / 500))
 
 
 def missed_chi2(ln_kd: Floats, ratio: Array | Floats, interpolated: Array | Floats) -> Array:
