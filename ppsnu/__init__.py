@@ -15,8 +15,8 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-# %% ../nbs/interfaces/60_namespace.ipynb #683ed061
-__version__ = "0.1.0"
+# %% ../nbs/interfaces/60_namespace.ipynb #07bd3645
+__version__ = "0.2.0"
 
 _HOMES = {
     "Background": "physics.background",
