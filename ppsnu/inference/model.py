@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['refuse_pressing', 'BestFit', 'Model']
 
-# %% ../../nbs/inference/43d_model.ipynb #4156746f
+# %% ../../nbs/inference/43d_model.ipynb #2007f80b
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ from ..physics.checks import Floats, known, number
 from ..physics.cosmology import Cosmology
 from ..physics.gp import GP
 from ..physics.neutrinos import delta_tilde_from_masses
-from ..physics.primordial import REFERENCE
+from ..physics.primordial import REFERENCE, parameters_of
 from ..samplers.chains import Chains, Whitening
 from ..samplers.checkpoints import Checkpoint
 from ..samplers.optimiser import Peak, find_peak, holding
@@ -56,7 +56,7 @@ def refuse_pressing(
                     "be cut short. Add data, or narrow the priors to lie within the box."
                 )
 
-# %% ../../nbs/inference/43d_model.ipynb #63e25fd8
+# %% ../../nbs/inference/43d_model.ipynb #b5207c67
 @dataclass(frozen=True)
 class BestFit:
     "The maximum of a posterior, and each data set's χ² = -2 ln L there."
@@ -153,11 +153,11 @@ class Model(Posterior):
             self.best_fit()  # a posterior that peaks against the box is refused before any sampling
         c = self._climbable
         if sampler == "nuts" and isinstance(c, Conditioned):
-            options = {
-                "draws": 600,
-                "target_accept_prob": 0.95,
-                **options,
-            }  # the data cut off a plateau
+            # The data cut off a plateau in sigma, and a free mean trades with the process.
+            draws = (
+                1800 if parameters_of(cast(GP, self.spectrum).mean).keys() & self._start else 800
+            )
+            options = {"draws": draws, "target_accept_prob": 0.95, **options}
         # The density at one point tells apart two spectra or data sets that go by the same name.
         kept = Checkpoint(checkpoint, self.settings() | {"density": f"{c.density(c.start)[0]:.8g}"})
         if sampler == "nautilus":
