@@ -20,7 +20,7 @@ from platformdirs import user_cache_path
 import ppsnu
 from .options import parser
 
-# %% ../../nbs/interfaces/61b_cli.ipynb #38e8724f
+# %% ../../nbs/interfaces/61b_cli.ipynb #b044fa5d
 _FOR_SNLE = {"simulator", "f_sky", "simulations", "rounds", "members", "validate", "test_points"}
 _FOR_SNLE |= {"solver"}
 
@@ -129,8 +129,9 @@ def _train(
 
 def _keep_compiled_code() -> None:
     "Compiling is half of a run, so the next one reuses it. A user's own settings for JAX win."
-    os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(user_cache_path("ppsnu") / "compiled"))
-    os.environ.setdefault("JAX_COMPILATION_CACHE_MAX_SIZE", "1000000000")
+    if "JAX_COMPILATION_CACHE_DIR" not in os.environ:
+        os.environ["JAX_COMPILATION_CACHE_DIR"] = str(user_cache_path("ppsnu") / "compiled")
+        os.environ["JAX_COMPILATION_CACHE_MAX_SIZE"] = "1000000000"
     os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0")
 
 
