@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['export_ltu_ili']
 
-# %% ../../nbs/interfaces/62_ltu_ili.ipynb #926c9de7
+# %% ../../nbs/interfaces/62_ltu_ili.ipynb #3731de52
 from collections.abc import Callable
 from itertools import count as counter
 from pathlib import Path
@@ -20,9 +20,9 @@ from ..implicit.simulator import Simulator
 from ..inference.model import Model
 from ..inference.plots import label
 from ..physics.checks import Floats, count, optional, random_seed
-from ..samplers.chains import Whitening
+from ..samplers.optimiser import Peak
 
-# %% ../../nbs/interfaces/62_ltu_ili.ipynb #7480396a
+# %% ../../nbs/interfaces/62_ltu_ili.ipynb #6bd17586
 def _settings(folder: Path, names: list[str], theta: Floats) -> dict[str, Any]:
     files = {"in_dir": str(folder)} | {
         f"{name}_file": f"{name}.npy" for name in ("x", "theta", "xobs", "thetafid")
@@ -54,6 +54,21 @@ def _settings(folder: Path, names: list[str], theta: Floats) -> dict[str, Any]:
             },
         },
     }
+
+
+def _design(peak: Peak, simulations: int, rng: np.random.Generator) -> Floats:
+    bound = (peak.position <= peak.low) | (peak.position >= peak.high)
+    rows = peak.covariance[bound]
+    covariance = peak.covariance + 5 * rows.T / np.diag(peak.covariance)[bound] @ rows
+    kept = np.empty((0, len(covariance)))
+    for _ in range(1000):
+        x = rng.multivariate_normal(
+            peak.position, 2.5**2 * covariance, simulations, method="cholesky"
+        )
+        kept = np.r_[kept, x[np.all((peak.low < x) & (x < peak.high), axis=1)]]
+        if len(kept) >= simulations:
+            return kept[:simulations]
+    raise ValueError("The priors are far narrower than the data's errors. Fix those parameters.")
 
 
 def export_ltu_ili(
@@ -96,8 +111,7 @@ def export_ltu_ili(
     def summaries(theta: Floats) -> Floats:
         return compression(simulator.whiten(simulator(theta, next(batches))))
 
-    y = 2.5 * np.random.default_rng(seed).normal(size=(simulations, len(priors.names)))
-    theta = Whitening(model.peak).of_rows(y)[0][:, columns]
+    theta = _design(model.peak, simulations, np.random.default_rng(seed))[:, columns]
     x = np.vstack([summaries(part) for part in np.array_split(theta, -(-simulations // 2000))])
     if failed := int(np.isnan(x).any(1).sum()):
         raise ValueError(f"{failed:,} of {simulations:,} simulations failed. Narrow the priors.")
