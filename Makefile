@@ -14,6 +14,8 @@ DATA_CELLS := $(if $(PPSNU_DATA),--flags needs_data)
 reconstruct: .venv/core
 	$(BIN)/ppsnu reconstruct $(ARGS)
 
+# The tests run side by side, so threads within each would only compete.
+test: export OMP_NUM_THREADS = 1
 test: .venv/dev
 	$(if $(PPSNU_DATA),,@echo "Set PPSNU_DATA to run the cells and tests that need Planck's larger files.")
 	$(BIN)/nbdev-test --timing $(DATA_CELLS)

@@ -22,20 +22,20 @@ from ..inference.plots import label
 from ..physics.checks import Floats, count, optional, random_seed
 from ..samplers.optimiser import Peak
 
-# %% ../../nbs/interfaces/62_ltu_ili.ipynb #6bd17586
-def _settings(folder: Path, names: list[str], theta: Floats) -> dict[str, Any]:
+# %% ../../nbs/interfaces/62_ltu_ili.ipynb #978a7ef5
+def _settings(folder: Path, names: list[str], ends: Floats, simulations: int) -> dict[str, Any]:
     files = {"in_dir": str(folder)} | {
         f"{name}_file": f"{name}.npy" for name in ("x", "theta", "xobs", "thetafid")
     }
-    ends = {"low": theta.min(0).tolist(), "high": theta.max(0).tolist()}
+    limits = dict(zip(("low", "high"), ends.tolist(), strict=True))
     flows = {"model": "maf", "hidden_features": 50, "num_transforms": 5, "repeats": 6}
     sampling = {"num_samples": 2000, "sample_method": "slice_np_vectorized", "save_samples": True}
     sampling["sample_params"] = {"num_chains": 50, "burn_in": 50, "thin": 2}
     return {
         "data": files,
-        "simulator": files | {"num_simulations": len(theta)},
+        "simulator": files | {"num_simulations": simulations},
         "infer": {
-            "prior": {"module": "ili.utils", "class": "Uniform", "args": ends},
+            "prior": {"module": "ili.utils", "class": "Uniform", "args": limits},
             "model": {"backend": "sbi", "engine": "NLE", "name": "ppsnu", "nets": [flows]},
             "train_args": {"training_batch_size": 500, "learning_rate": 1e-3},
             "device": "cpu",
@@ -56,7 +56,8 @@ def _settings(folder: Path, names: list[str], theta: Floats) -> dict[str, Any]:
     }
 
 
-def _design(peak: Peak, simulations: int, rng: np.random.Generator) -> Floats:
+def _design(peak: Peak, simulations: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    "The points to simulate, and the ends of the range in which they are dense."
     bound = (peak.position <= peak.low) | (peak.position >= peak.high)
     rows = peak.covariance[bound]
     covariance = peak.covariance + 5 * rows.T / np.diag(peak.covariance)[bound] @ rows
@@ -67,7 +68,8 @@ def _design(peak: Peak, simulations: int, rng: np.random.Generator) -> Floats:
         )
         kept = np.r_[kept, x[np.all((peak.low < x) & (x < peak.high), axis=1)]]
         if len(kept) >= simulations:
-            return kept[:simulations]
+            reach = np.outer([-5.5, 5.5], np.sqrt(np.diag(covariance)))
+            return kept[:simulations], np.clip(peak.position + reach, peak.low, peak.high)
     raise ValueError("The priors are far narrower than the data's errors. Fix those parameters.")
 
 
@@ -111,7 +113,9 @@ def export_ltu_ili(
     def summaries(theta: Floats) -> Floats:
         return compression(simulator.whiten(simulator(theta, next(batches))))
 
-    theta = _design(model.peak, simulations, np.random.default_rng(seed))[:, columns]
+    theta, ends = (
+        each[:, columns] for each in _design(model.peak, simulations, np.random.default_rng(seed))
+    )
     x = np.vstack([summaries(part) for part in np.array_split(theta, -(-simulations // 2000))])
     if failed := int(np.isnan(x).any(1).sum()):
         raise ValueError(f"{failed:,} of {simulations:,} simulations failed. Narrow the priors.")
@@ -120,7 +124,7 @@ def export_ltu_ili(
     observed, best = compression(simulator.whiten(simulator.observed)), model.peak.position[columns]
     for name, array in {"theta": theta, "x": x, "xobs": observed, "thetafid": best}.items():
         np.save(folder / f"{name}.npy", array, allow_pickle=False)
-    for name, settings in _settings(folder, simulator.names, theta).items():
+    for name, settings in _settings(folder, simulator.names, ends, simulations).items():
         (folder / f"{name}.yaml").write_text(yaml.safe_dump(settings), encoding="utf-8")
     return lambda theta: (
         optional("torch", extra="snle").tensor(summaries(np.asarray(theta))).float()

@@ -100,17 +100,17 @@ class Expansion(Theory):
             raise ValueError("With rdrag as a parameter there is no θ*. Give H0 instead.")
         return Observables(H0=cosmology.H0, background=Background(cosmology, cosmology.H0)), {}
 
-# %% ../../nbs/theory/21_theory.ipynb #64441d05
+# %% ../../nbs/theory/21_theory.ipynb #0c48b665
 TABLE_K = np.geomspace(1e-6, 100, 16001)
 DISTANCE_TO_CMB = 13900.0  # Mpc; close enough to say which multipole a wavenumber reaches
 ONE_AT_A_TIME = RLock()  # CAMB keeps global state, so threads must take turns
 
 
-def _is_resolved(power: Floats, stride: int) -> bool:
-    "Whether a spline through every `stride`-th entry of the table reproduces the rest."
+def _is_resolved(power: Floats, stride: int, top: float) -> bool:
+    "Whether a spline through every `stride`-th entry reproduces the rest, up to k = `top`."
     ln_kd, ratio = np.log(TABLE_K * DISTANCE_TO_CMB), power / np.asarray(REFERENCE(TABLE_K))
     interpolated = make_interp_spline(ln_kd[::stride], ratio[::stride], k=5)(ln_kd)
-    felt = TABLE_K < 1.5
+    felt = top > TABLE_K
     return bool(missed_chi2(ln_kd[felt], ratio[felt], interpolated[felt]) < RESOLVED)
 
 
@@ -131,11 +131,13 @@ class Solver(Theory):
 
     def _run(self, cosmology: Cosmology, table: Array | Floats) -> tuple[Floats, Floats]:
         power = np.asarray(table)
-        if not _is_resolved(power, stride=2):
+        if not _is_resolved(
+            power, stride=2, top=0.6
+        ):  # beyond that, lensing averages what is missed
             raise ValueError("P(k) has a jump, or structure finer than 0.002 in ln k. Smooth it.")
         concrete = jax.tree.map(float, cosmology)
         with ONE_AT_A_TIME:
-            return self.solve(concrete, power, sharp=not _is_resolved(power, stride=125))
+            return self.solve(concrete, power, sharp=not _is_resolved(power, stride=125, top=1.5))
 
     def _run_or_nan(self, cosmology: Cosmology, table: Floats) -> tuple[Floats, Floats]:
         if all(np.isfinite(leaf).all() for leaf in jax.tree.leaves((cosmology, table))):
