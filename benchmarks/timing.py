@@ -12,8 +12,6 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-import camb
-
 Timing = tuple[str, float, float | None]  # what, seconds, peak memory in GB
 
 
@@ -24,6 +22,8 @@ def seconds(call: Callable[[], object], number: int = 1) -> float:
 
 
 def camb_run() -> float:
+    import camb
+
     camb.config.ThreadNum = 1
     parameters = camb.set_params(
         H0=67.4, ombh2=0.0224, omch2=0.12, tau=0.054, lmax=2509, lens_potential_accuracy=1
