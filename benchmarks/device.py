@@ -1,4 +1,4 @@
-"""On a machine with a GPU: does it agree with the CPU, and how many points does each do a second?"""
+"""Does a GPU agree with the CPU, and how many points does each do in a second?"""
 
 import jax
 import numpy as np

@@ -90,7 +90,7 @@ def test_a_run_killed_while_saving_leaves_nothing_that_loads(command, tmp_path):
         ("--nodes 1000000", "nodes = 1000000"),
         ("--sigma -0.39", "sigma = -0.39"),
         ("--length nan", "length = nan"),
-        ("--nodes 200 --length 0.05", "finer than the emulator resolves"),
+        ("--nodes 800 --length 0.01", "finer than the emulator resolves"),
         ("--sampler nut", "Did you mean 'nuts'"),
         ("--seed -1", "seed = -1"),
         ("--emulator absent.npz", "absent.npz"),

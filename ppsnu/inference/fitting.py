@@ -60,7 +60,7 @@ def _residuals(sets: list[Any], ours: list[Floats], theirs: list[Floats]) -> dic
                 panel[key] += values.round(4).tolist()
     return panels
 
-# %% ../../nbs/inference/49a_fit.ipynb #db0dcd3f
+# %% ../../nbs/inference/49a_fit.ipynb #25fe5dba
 def fit(
     spectrum: PowerFunction,
     data: Iterable[str | Dataset] = FIT_DATA,
@@ -84,6 +84,8 @@ def fit(
     sampler = sampler or ("nautilus" if model.several_peaks else "importance")
     known("sampler for a fit", [sampler], ("importance", "nautilus"))
     known("option of importance sampling", options if sampler == "importance" else [], ["draws"])
+    if sampler == "importance" and model.several_peaks:
+        raise ValueError("This posterior may have several peaks, which only nautilus can map.")
     shared = {name: prior for name, prior in priors.items() if name not in parameters_of(spectrum)}
 
     def power_law() -> tuple[Any, ...]:

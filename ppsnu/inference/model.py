@@ -56,7 +56,7 @@ def refuse_pressing(
                     "be cut short. Add data, or narrow the priors to lie within the box."
                 )
 
-# %% ../../nbs/inference/43d_model.ipynb #b5207c67
+# %% ../../nbs/inference/43d_model.ipynb #fcab55cb
 @dataclass(frozen=True)
 class BestFit:
     "The maximum of a posterior, and each data set's χ² = -2 ln L there."
@@ -87,13 +87,13 @@ class Model(Posterior):
 
     def best_fit(self, chains: Chains | None = None) -> BestFit:
         "The maximum of the posterior. If it has several peaks, `chains` from `draw` say which."
+        c = self._one_peak if chains is None else self._climbable
         with ThreadPoolExecutor(1) as pool:  # the two compile side by side
-            pool.submit(self._derive, self._climbable.start[None])
+            pool.submit(self._derive, c.start[None])
             if chains is not None and self.several_peaks:
-                highest = chains.positions[0, chains.log_density[0].argmax()]
-                x = self._climbable.climb(highest).position
+                x = c.climb(chains.positions[0, chains.log_density[0].argmax()]).position
             else:
-                x = self._one_peak.maximum
+                x = c.maximum
         point = self._priors.to_dict(self._inspect(x[None], np.ones(1))[0][0])
         (_, loglikes), _ = self.coordinates.evaluate(x, np.float64(0))
         chi2 = {data.name: -2 * float(each) for data, each in zip(self.data, loglikes, strict=True)}
