@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import numpyro.distributions as dist
 import pytest
 from numpy.testing import assert_allclose
@@ -24,7 +25,8 @@ def test_a_stored_result_gives_the_summary_that_was_written_with_it(folder):
     )
     assert summary["parameters"].keys() == written["parameters"].keys()
     for name, parameter in written["parameters"].items():
-        assert summary["parameters"][name] == pytest.approx(parameter, rel=1e-9)
+        ours = [summary["parameters"][name][key] for key in parameter]
+        assert_allclose(np.array(ours, float), np.array([*parameter.values()], float), rtol=1e-9)
     for key, values in written.get("spectrum", {}).items():
         assert_allclose(summary["spectrum"][key], values, rtol=1e-9)
     assert (
