@@ -17,7 +17,13 @@ LINES = sorted(set(re.findall(r"^ppsnu ([a-z]+ --.*)$", TEXT, re.MULTILINE)))
 
 
 def test_every_command_has_an_example():
-    assert {line.split()[0] for line in LINES} == {"reconstruct", "hierarchy", "fit", "scan", "train"}
+    assert {line.split()[0] for line in LINES} == {
+        "reconstruct",
+        "hierarchy",
+        "fit",
+        "scan",
+        "train",
+    }
 
 
 @pytest.mark.parametrize("line", LINES)
