@@ -1,6 +1,6 @@
 """Check the default ordering analysis against nautilus and CAMB, and try the other priors.
 
-It prints Markdown, and takes about twelve minutes on two cores.
+It prints Markdown, and takes about a quarter of an hour on two cores.
 """
 
 import ppsnu as pn
@@ -14,6 +14,8 @@ def main() -> None:
         "`log-lightest` from 1e-4 eV": {"mass_prior": "log-lightest", "lightest_min": 1e-4},
         "`sum`": {"mass_prior": "sum"},
         "`degenerate`": {"mass_prior": "degenerate"},
+        "`delta-tilde`, with `w0` and `wa` free": {"free": ["w0", "wa"]},
+        "`delta-tilde`, with `nnu` free": {"free": ["nnu"]},
     }
     print("| prior | odds | 95% limit on the sum [eV] | on the lightest [eV] |\n|---|---|---|---|")
     results = []

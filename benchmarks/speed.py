@@ -41,7 +41,7 @@ def commands() -> Iterator[Timing]:
             )
             np.savetxt(Path(folder) / "table.txt", np.c_[k, power])
             what, *rest = command("fit --table table.txt", kept=Path(folder))
-            yield f"{what}, {rows:,} rows", *rest
+            yield f"{what}, {rows:,} rows, {'smooth' if rows == 100 else 'sharp'}", *rest
 
 
 def compiled(function: Callable[..., object], *arguments: object, number: int = 300) -> float:
@@ -141,6 +141,10 @@ def cobaya() -> Iterator[Timing]:
         }
     }
     external, bump, free = {"external_primordial_pk": True}, {"amplitude": 0.05}, {"prior": [0, 2]}
+    reader = {
+        "external": lambda _self=None: 0.0,
+        "requires": {"Cl": dict.fromkeys(("tt", "te", "ee"), 2508)},
+    }
     cases = [
         ("the emulator, power law", {ours: None}, {}, 100, "omch2"),
         ("the emulator, external P(k)", source | {ours: external}, bump, 100, "omch2"),
@@ -149,9 +153,12 @@ def cobaya() -> Iterator[Timing]:
     ]
     for what, theory, extra, number, moved in cases:
         values = PLANCK | {"logA": 3.045, "ns": 0.965} | extra
-        info = {"theory": theory, "likelihood": {"one": None}, "params": values | {moved: free}}
+        info = {
+            "theory": theory,
+            "likelihood": {"reader": reader},
+            "params": values | {moved: free},
+        }
         model, steps = get_model(info, debug=logging.ERROR, stop_at_error=True), count()
-        model.add_requirements({"Cl": dict.fromkeys(("tt", "te", "ee", "pp"), 2508)})
 
         def step(model: Any = model, start: float = values[moved], steps: Any = steps) -> object:
             model.logposterior([start + 1e-7 * next(steps)])
