@@ -552,8 +552,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                  'ppsnu/inference/parameters.py'),
                                             'ppsnu.inference.parameters.Parameters.describe': ( 'inference/parameters.html#parameters.describe',
                                                                                                 'ppsnu/inference/parameters.py'),
-                                            'ppsnu.inference.parameters.Parameters.several_peaks': ( 'inference/parameters.html#parameters.several_peaks',
-                                                                                                     'ppsnu/inference/parameters.py'),
                                             'ppsnu.inference.parameters.Parameters.spectrum': ( 'inference/parameters.html#parameters.spectrum',
                                                                                                 'ppsnu/inference/parameters.py'),
                                             'ppsnu.inference.parameters.Parameters.start': ( 'inference/parameters.html#parameters.start',

@@ -70,3 +70,16 @@ def test_draws_of_the_process_are_covered():
     pulls = np.ravel(pulls)
     assert stats.kstest(pulls, "norm").pvalue > 0.001 > stats.kstest(2 * pulls, "norm").pvalue
     assert 0.9 < np.mean(abs(pulls) < 1.96) < 0.99
+
+
+def test_a_feature_with_a_free_position_goes_to_nautilus():
+    fixed = {"ombh2": 0.0224, "omch2": 0.12, "H0": 67.4, "tau": 0.055, "A_planck": 1.0}
+    cutoff, data = pn.Cutoff(slope=3.35), ["planck_tt", "lowl_tt"]
+    result = pn.fit(cutoff, data, priors=fixed, n_live=200, n_eff=600, progress=False)
+    assert result.sampler["name"] == "nautilus" and result.converged
+
+    # The lowest k0 are the power law, so their prior share over their posterior one is the ratio.
+    lowest = np.average(result.samples["k0"] < 10**-4.5, weights=result.weights)
+    ratio = result.findings["comparison"]["ln_evidence_ratio"]["value"]
+    assert ratio == pytest.approx(np.log(0.25 / lowest), abs=0.25)
+    assert -5 < result.findings["delta_chi2"] < 0.01

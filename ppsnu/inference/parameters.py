@@ -57,7 +57,7 @@ def _with_defaults(given: Mapping[str, Any], tau_is_measured: bool) -> dict[str,
         settings |= {chosen[0]: given[chosen[0]]} if chosen else {name: default}
     return settings | {name: given[name] for name in EXTRA_PARAMETERS if name in given}
 
-# %% ../../nbs/inference/42c_parameters.ipynb #f5d1b1d7
+# %% ../../nbs/inference/42c_parameters.ipynb #34380fa9
 class Parameters:
     "The free and the fixed parameters of a model, and the physics that they stand for."
 
@@ -105,17 +105,13 @@ class Parameters:
             mass_in_ev(f"A typical {mass}", abs(np.median(self.priors.examples[mass])))
         self.fixed = {name: value for name, value in settings.items() if name not in free}
         self.of_spectrum = [name for name in free if name in of_spectrum]
+        self.several_peaks: bool = getattr(spectrum, "several_peaks", False)
 
     def spectrum(self, values: Mapping[str, Any]) -> PowerFunction:
         "The primordial spectrum at `values` of the free parameters."
         if not isinstance(self._spectrum, Spectrum):
             return self._spectrum
         return self._spectrum.at({name: values[name] for name in self.of_spectrum})
-
-    @property
-    def several_peaks(self) -> bool:
-        "Whether the spectrum's free parameters may give the posterior more than one peak."
-        return getattr(self._spectrum, "several_peaks", False)
 
     def cosmology(self, values: Mapping[str, Any]) -> Cosmology:
         "The cosmology at `values` of the free parameters."
