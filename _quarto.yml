@@ -3,6 +3,7 @@ format:
     theme: cosmo
     css: styles.css
     toc: true
+    tbl-colwidths: false
     code-overflow: wrap
 
 website:

@@ -15,7 +15,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-# %% ../nbs/interfaces/60_namespace.ipynb #07bd3645
+# %% ../nbs/interfaces/60_namespace.ipynb #2bbe42e0
 __version__ = "0.2.0"
 
 _HOMES = {
