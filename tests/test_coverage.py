@@ -44,11 +44,9 @@ def test_draws_of_the_process_are_covered():
     """Each posterior is taken as the Gaussian at its peak."""
     process = pn.GP(sigma=0.15)
     model = pn.Model(process, ["planck_tt", "lowl_tt_gauss"], {"tau": 0.06, "A_planck": 1.0})
-    c, rng, matrix = (
-        model.coordinates,
-        np.random.default_rng(0),
-        np.asarray(process.departures(process.k)),
-    )
+    c = model.coordinates
+    rng = np.random.default_rng(0)
+    matrix = np.asarray(process.departures(process.k))
 
     def whitened(x):
         seen = model.evaluate(c.point(x)[0])[0]

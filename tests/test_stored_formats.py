@@ -20,19 +20,16 @@ RESULTS = sorted(STORED.glob("result-*"))
 def test_a_stored_result_gives_the_summary_that_was_written_with_it(folder):
     written, result = json.loads((folder / "summary.json").read_text()), pn.load(folder)
     summary = result.summary()
-    assert (
-        summary["settings"] == written["settings"] and summary["chi2_best"] == written["chi2_best"]
-    )
+    assert summary["settings"] == written["settings"]
+    assert summary["chi2_best"] == written["chi2_best"]
     assert summary["parameters"].keys() == written["parameters"].keys()
     for name, parameter in written["parameters"].items():
         ours = [summary["parameters"][name][key] for key in parameter]
         assert_allclose(np.array(ours, float), np.array([*parameter.values()], float), rtol=1e-9)
     for key, values in written.get("spectrum", {}).items():
         assert_allclose(summary["spectrum"][key], values, rtol=1e-9)
-    assert (
-        summary.keys() >= written.keys()
-        and summary.get("validation", {}).keys() == written.get("validation", {}).keys()
-    )
+    assert summary.keys() >= written.keys()
+    assert summary.get("validation", {}).keys() == written.get("validation", {}).keys()
     assert result.to_getdist().numrows == result.log_posterior.size
 
 
@@ -43,10 +40,8 @@ def test_an_emulator_of_format_1_has_the_smooth_tier_alone(tmp_path):
     kept["check_value"] = arrays["check_value"][: 3 + 3 * len(arrays["smooth.nodes"]) + 32]
     write(tmp_path / "emulator.npz", "emulator", header, kept)
 
-    old, cosmology = (
-        pn.Emulator.load(tmp_path / "emulator.npz"),
-        pn.Cosmology(ombh2=0.0224, omch2=0.12, H0=67.4, tau=0.054),
-    )
+    old = pn.Emulator.load(tmp_path / "emulator.npz")
+    cosmology = pn.Cosmology(ombh2=0.0224, omch2=0.12, H0=67.4, tau=0.054)
     assert_allclose(old(cosmology, pn.GP()).tt, pn.Emulator.load()(cosmology, pn.GP()).tt)
     with pytest.raises(ValueError, match="finer than the emulator resolves"):
         old(cosmology, pn.LogOscillation(amplitude=0.05, frequency=30, phase=0))

@@ -21,7 +21,7 @@ from .sources import archive_spectrum
 from ..physics.checks import Floats, Real, checked
 from ..physics.prediction import Observables
 
-# %% ../../nbs/data/15b_each_multipole.ipynb #197d7427
+# %% ../../nbs/data/15b_each_multipole.ipynb #a9b0c6eb
 class EachMultipole(Measurement):
     "Independent multipoles, each estimated from so many `modes`. Errors are those of `fiducial`."
 
@@ -65,10 +65,8 @@ def _modes(peak: float, below: float, above: float) -> float:
 def lowl_tt_per_ell() -> EachMultipole:
     "An approximation to Planck 2018 TT at each l from 2 to 29."
     rows = archive_spectrum("tt")[1:, :28]
-    modes, fiducial = (
-        np.array([_modes(*row) for row in rows.T]),
-        np.asarray(planck_2015_fit().tt)[:28],
-    )
+    modes = np.array([_modes(*row) for row in rows.T])
+    fiducial = np.asarray(planck_2015_fit().tt)[:28]
     return EachMultipole(
         "lowl_tt_per_ell", frozenset({LOW_L_TT}), {"tt": np.eye(28)}, rows[0], modes, fiducial
     )

@@ -24,16 +24,14 @@ from ..physics.checks import Floats, Real, count, known
 from ..physics.prediction import SPECTRA, Observables
 from ..physics.primordial import Parameter, number_or_prior
 
-# %% ../../nbs/data/17b_own_bandpowers.ipynb #86eb7a0c
+# %% ../../nbs/data/17b_own_bandpowers.ipynb #237667bc
 MAX_VALUES = 5000
 
 
 def checked_covariance(name: str, values: Floats, covariance: ArrayLike) -> Floats:
     "`covariance`, once it is known to be one for `values`."
-    matrix, size = (
-        np.atleast_2d(np.asarray(covariance, float)),
-        count(f"the number of values in {name}", len(values), 1, MAX_VALUES),
-    )
+    matrix = np.atleast_2d(np.asarray(covariance, float))
+    size = count(f"the number of values in {name}", len(values), 1, MAX_VALUES)
     if matrix.shape != (size, size):
         raise ValueError(f"{name} has {size} values, but a covariance of shape {matrix.shape}.")
     if not np.isfinite(matrix + values).all():
@@ -68,12 +66,10 @@ def _refuse_unlike_planck(
 ) -> None:
     if not (seen := extents(window)[1] <= 2508).any():
         return
-    window, values, covariance, fit = (
-        window[seen, :2507],
-        values[seen],
-        covariance[np.ix_(seen, seen)],
-        planck_2015_fit(),
-    )
+    window = window[seen, :2507]
+    values = values[seen]
+    covariance = covariance[np.ix_(seen, seen)]
+    fit = planck_2015_fit()
     if spectrum == "pp":
         size = expected = np.loadtxt(
             str(files("camb") / "HighLExtrapTemplate_lenspotentialCls.dat")
@@ -106,7 +102,7 @@ def _refuse_unlike_planck(
         f"{[*causes, hint][0]}"
     )
 
-# %% ../../nbs/data/17b_own_bandpowers.ipynb #141ffa93
+# %% ../../nbs/data/17b_own_bandpowers.ipynb #7a888de0
 class OwnBands(GaussianBands):
     "What `Bandpowers` makes. `gains` holds the calibration, then the efficiency."
 
@@ -167,14 +163,10 @@ def Bandpowers(
         raise ValueError(
             f"The name {name!r} must be one word, and not planck: parameters are named for it."
         )
-    bands, matrices = (
-        np.ravel(np.asarray(values, float)),
-        {each: _from_two(each, windows[each], ell) for each in windows},
-    )
-    matrix, rows = (
-        checked_covariance(name, bands, covariance),
-        np.repeat(list(matrices), [*map(len, matrices.values())]),
-    )
+    bands = np.ravel(np.asarray(values, float))
+    matrices = {each: _from_two(each, windows[each], ell) for each in windows}
+    matrix = checked_covariance(name, bands, covariance)
+    rows = np.repeat(list(matrices), [*map(len, matrices.values())])
     if len(rows) != len(bands):
         raise ValueError(f"{name} has {len(bands)} values, but its windows have {len(rows)} rows.")
     for spectrum, window in matrices.items():

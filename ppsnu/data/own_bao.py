@@ -21,7 +21,7 @@ from ..physics.checks import count, known
 from ..physics.cosmology import Cosmology
 from ..physics.prediction import Observables
 
-# %% ../../nbs/data/17c_own_bao.ipynb #4f0c6405
+# %% ../../nbs/data/17c_own_bao.ipynb #a242bcfe
 _KINDS = {"DV_over_rs": "D_V", "DM_over_rs": "D_M", "DH_over_rs": "D_H", "DA_over_rs": "D_M"}
 
 
@@ -64,10 +64,8 @@ def read_bao(table: PathName, covariance: PathName | None = None, *, name: str =
     else:
         matrix = np.diag(errors[0] * abs(errors[0]))
     factor = np.where(np.array(labels) == "DA_over_rs", 1 + z, 1)
-    matrix, values = (
-        checked_covariance(name, values, matrix) * np.outer(factor, factor),
-        values * factor,
-    )
+    matrix = checked_covariance(name, values, matrix) * np.outer(factor, factor)
+    values = values * factor
     data = Bao(
         name,
         frozenset({name}),

@@ -22,7 +22,7 @@ from .sources import archive_spectrum, planck_2018_fit
 from ..physics.checks import Floats, Real, number
 from ..physics.prediction import Observables
 
-# %% ../../nbs/data/18b_sky.ipynb #0e82def5
+# %% ../../nbs/data/18b_sky.ipynb #87c530f1
 LAST_DRAWN = 52
 _LOW, _TT = LAST_DRAWN - 1, 2507  # numbers of multipoles, from l = 2
 
@@ -114,10 +114,8 @@ def noisy_sky(
     modes = np.maximum(
         2, np.round(number("f_sky", f_sky, 0.01, 1, "Give a fraction.") * (2 * ell + 1))
     )
-    noise, kept = (
-        np.insert(noise, 1, 0, axis=0),
-        np.arange(_TT) < np.c_[[_TT, polarised, polarised]],
-    )
+    noise = np.insert(noise, 1, 0, axis=0)
+    kept = np.arange(_TT) < np.c_[[_TT, polarised, polarised]]
     tt, te, ee = mean = noise + [
         np.asarray(getattr(fiducial, each))[:_TT] for each in ("tt", "te", "ee")
     ]
@@ -142,10 +140,8 @@ def ideal_sky(
     fiducial: Observables, f_sky: float = 1.0, channels: Sequence[Channel] = PLANCK_CHANNELS
 ) -> Sky:
     "The paper's experiment, which sees `f_sky` of the sky in `channels`."
-    name, noise = (
-        "ideal_sky" if f_sky == 1 else f"ideal_sky({f_sky:g})",
-        beam_noise(np.arange(2.0, 2 + _TT), channels),
-    )
+    name = "ideal_sky" if f_sky == 1 else f"ideal_sky({f_sky:g})"
+    noise = beam_noise(np.arange(2.0, 2 + _TT), channels)
     return noisy_sky(name, {HIGH_L, LOW_L_TT, LOW_L_EE}, fiducial, noise, f_sky, polarised=1995)
 
 # %% ../../nbs/data/18b_sky.ipynb #927662f0

@@ -16,7 +16,7 @@ from ..physics.checks import Floats, optional
 
 sbi_nets, torch = optional("sbi.neural_nets", extra="snle"), optional("torch", extra="snle")
 
-# %% ../../nbs/implicit/52_flows.ipynb #b81a6b2f
+# %% ../../nbs/implicit/52_flows.ipynb #82000414
 SETTINGS = {"hidden_features": 50, "num_transforms": 5}
 VERSIONS = {name: version(name) for name in ("sbi", "torch")}
 _BATCH, _STEPS_PER_CHECK = 400, 50
@@ -66,10 +66,8 @@ class Flows:
     ) -> Floats:
         "Train until `patience` steps bring nothing, or for `most`. Gives each member's gain."
         members, rows = x.shape[:2]
-        order, data = (
-            rng.permuted(np.tile(np.arange(rows), (members, 1)), axis=1),
-            (_tensor(x), _tensor(context)),
-        )
+        order = rng.permuted(np.tile(np.arange(rows), (members, 1)), axis=1)
+        data = (_tensor(x), _tensor(context))
         held_out, shown = np.split(order, [min(rows // 5, 4000)], axis=1)
 
         def loss(weights: Any, chosen: Any) -> Any:

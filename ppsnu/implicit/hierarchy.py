@@ -50,7 +50,7 @@ def learn(problem: OrderingProblem, checkpoint: PathName | None = None, **schedu
     )
     return snle(task, Checkpoint(checkpoint, problem.settings), **schedule)
 
-# %% ../../nbs/implicit/58_hierarchy.ipynb #9009ddf6
+# %% ../../nbs/implicit/58_hierarchy.ipynb #fb83d85a
 SAMPLERS = ("importance", "emcee")
 
 
@@ -112,10 +112,8 @@ def result_of(
 
     shape, best = chains.log_density.shape, problem.models[0].best_fit()
     points = problem.at(chains.positions.reshape(-1, len(problem.names)))
-    log_density, normal = (
-        chains.log_density + points["ln_prior"].reshape(shape),
-        chains.positions[..., -1] >= 0.5,
-    )
+    log_density = chains.log_density + points["ln_prior"].reshape(shape)
+    normal = chains.positions[..., -1] >= 0.5
     each = [
         Chains(vectors.reshape(*shape, -1), log_density, chains.report, chains.weight)
         for vectors in points["vectors"]

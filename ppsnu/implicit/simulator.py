@@ -62,7 +62,7 @@ def simulated(
         raise ValueError(f"The observed values of {name} must be finite.")
     return Simulated(name, frozenset({name}), {}, values, draw)
 
-# %% ../../nbs/implicit/50_simulator.ipynb #4b2c3644
+# %% ../../nbs/implicit/50_simulator.ipynb #a328fa69
 MAX_SIMULATED = 500_000_000  # rows × values in one call
 
 
@@ -85,10 +85,8 @@ class Simulator:
         free = dict(model.parameters.priors.priors)
         self.calibration = free.pop("A_planck", None)
         self._priors = Priors(free, {})
-        self.names, self.observed = (
-            self._priors.names,
-            np.hstack([each.values for each in self.sets]),
-        )
+        self.names = self._priors.names
+        self.observed = np.hstack([each.values for each in self.sets])
         stops = np.cumsum([len(each.values) for each in self.sets]).tolist()
         self.sections = {
             each.name: slice(stop - len(each.values), stop)

@@ -75,7 +75,7 @@ class Learnt:
         each = self.likelihood.by_member(task.observed, task.context(unit)) - ln_proposal
         return unit, softmax(logsumexp(each, axis=0)), softmax(each, axis=1)
 
-# %% ../../nbs/implicit/55_snle.ipynb #23fd6a7a
+# %% ../../nbs/implicit/55_snle.ipynb #9a7a7875
 TEMPERING, MAX_FAILED = 0.25, 0.01
 
 
@@ -153,10 +153,8 @@ def snle(
     if stored := checkpoint.resume(
         settings | {"name": "snle", "observed": f"{task.observed @ task.observed:.5g}"}
     ):
-        proposal, history = (
-            unflatten(Proposal, stored, "proposal"),
-            unflatten(History, stored, "history"),
-        )
+        proposal = unflatten(Proposal, stored, "proposal")
+        history = unflatten(History, stored, "history")
         learnt = Learnt(
             task,
             Likelihood.from_arrays(stored),

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from .snle import Learnt
 from ..physics.checks import Floats
 
-# %% ../../nbs/implicit/56_validation.ipynb #6a6ae1eb
+# %% ../../nbs/implicit/56_validation.ipynb #c6549cbc
 class _Pool:
     "Points from the last proposal, with the whitened mean of the summaries at each."
 
@@ -26,10 +26,8 @@ class _Pool:
         self._origin = task.observed
         parts = np.array_split(self.context, -(-size // 20_000))
         means = np.vstack([-regression.residuals(self._origin, part)[0] for part in parts])
-        self._means, self._squares = (
-            np.ascontiguousarray(means.T, np.float32),
-            np.sum(means**2, axis=1, dtype=np.float32),
-        )
+        self._means = np.ascontiguousarray(means.T, np.float32)
+        self._squares = np.sum(means**2, axis=1, dtype=np.float32)
 
     def distances(self, summaries: Floats) -> Floats:
         "The χ² of each row of `summaries` at each point of the pool."
@@ -57,13 +55,11 @@ def posterior_samples(
         samples.append(pool.unit[picked[_resample(weights, draws, rng)]])
     return np.array(samples)
 
-# %% ../../nbs/implicit/56_validation.ipynb #5ffd2c06
+# %% ../../nbs/implicit/56_validation.ipynb #6ca79692
 def summaries_p_value(learnt: Learnt, rng: np.random.Generator) -> float:
     "The share of recent simulations that the model fits no better than it fits the data."
-    pool, recent = (
-        _Pool(learnt, 50_000, rng),
-        min(2000, len(learnt.unit) // len(learnt.history.used)),
-    )
+    pool = _Pool(learnt, 50_000, rng)
+    recent = min(2000, len(learnt.unit) // len(learnt.history.used))
     least = np.hstack(
         [pool.distances(part).min(1) for part in np.array_split(learnt.summaries[-recent:], 20)]
     )

@@ -165,7 +165,7 @@ def accuracy_table(emulator: Emulator | CosmoPower) -> str:
             first = ""
     return "\n".join(lines)
 
-# %% ../../nbs/inference/45a_accuracy.ipynb #6ce58fd1
+# %% ../../nbs/inference/45a_accuracy.ipynb #e8a72483
 def unclaimed(path: Path, overwrite: bool) -> Path:
     "`path`, unless that would replace a file by accident."
     if path.exists() and not overwrite:
@@ -187,10 +187,8 @@ def train(
     "Train an emulator on `runs` cosmologies, test it on sets of `points`, and save it in `folder`."
     count("points", points, 2, 5000)
     random_seed(seed)
-    folder, options = (
-        Path(folder),
-        dict[str, Any](workers=workers, executor=executor, progress=progress),
-    )
+    folder = Path(folder)
+    options = dict[str, Any](workers=workers, executor=executor, progress=progress)
     path = unclaimed(folder / "emulator.npz", overwrite)
     cosmologies = design(runs)
     kernels = run_all(

@@ -34,7 +34,7 @@ def in_batches(function: Callable[[Array], Any], width: int = 250) -> Callable[[
 
     return apply
 
-# %% ../../nbs/inference/43b_coordinates.ipynb #de94178c
+# %% ../../nbs/inference/43b_coordinates.ipynb #12cff765
 class Coordinates:
     "The vector that samplers move: its bounds, a start, a scale, and the density over it."
 
@@ -49,10 +49,8 @@ class Coordinates:
             bounds["H0"], start["H0"], spread["H0"] = limits["theta_star_100"], 1.041, 0.01
         vector = self.priors.to_vector
         self.low, self.high = (vector({name: bounds[name][i] for name in bounds}) for i in (0, 1))
-        self.start, self.scale = (
-            vector(start),
-            np.minimum(vector(spread), (self.high - self.low) / 3),
-        )
+        self.start = vector(start)
+        self.scale = np.minimum(vector(spread), (self.high - self.low) / 3)
         self.evaluate = jax.jit(jax.value_and_grad(self._log_density, has_aux=True))
 
     def point(self, x: Array | Floats) -> tuple[dict[str, Any], Any]:
@@ -126,11 +124,9 @@ class Coordinates:
     def from_cube(self, unit: Array) -> tuple[Array, Array]:
         "A vector within the bounds for a point of the unit cube, and the ln Jacobian of that map."
         parts, ln_jacobian = [], jnp.zeros(())
-        places, lows, highs = (
-            self.priors.to_dict(unit),
-            self.priors.to_dict(self.low),
-            self.priors.to_dict(self.high),
-        )
+        places = self.priors.to_dict(unit)
+        lows = self.priors.to_dict(self.low)
+        highs = self.priors.to_dict(self.high)
         for name, prior in self.priors.priors.items():
             low, high = lows[name], highs[name]
             # A narrow peak is easily lost where a flat map squeezes a log prior.

@@ -26,16 +26,14 @@ from ..theory.extension_training import extended_at, extension_design, with_exte
 from ..theory.jobs import run_all
 from ..theory.runs import training_run
 
-# %% ../../nbs/inference/45c_extension_accuracy.ipynb #0a1b7c52
+# %% ../../nbs/inference/45c_extension_accuracy.ipynb #c49bc705
 def extension_tests(emulator: Emulator, name: str, points: int, seed: int) -> dict[str, Any]:
     "The two test sets of the extension `name`."
     priors = {each: prior for each, prior in EXTRA_PRIORS.items() if EXTRA_PARAMETERS[each] == name}
     priors |= {"theta_star_100": dist.Uniform(1.03, 1.05), "mnu": dist.Uniform(0.0, 0.6)}
     model = Model(None, ["planck_ttteee", "lowl_tt", "lowl_ee", "desi_dr2"], priors, emulator)
-    rng, chains = (
-        np.random.default_rng(seed),
-        model.draw("nuts", seed=seed, draws=10 + points, progress=False),
-    )
+    rng = np.random.default_rng(seed)
+    chains = model.draw("nuts", seed=seed, draws=10 + points, progress=False)
     draws = rng.choice(np.vstack(list(chains.positions)), points, replace=False)
     return {
         f"{name} posterior": [model.physics(model.parameters.priors.to_dict(x)) for x in draws],
@@ -66,10 +64,8 @@ def train_extension(
         raise ValueError("An extension has w0 and wa, or nnu. Train one, then the other.")
     count("points", points, 4, 5000)
     random_seed(seed)
-    folder, options = (
-        Path(folder),
-        dict[str, Any](workers=workers, executor=executor, progress=progress),
-    )
+    folder = Path(folder)
+    options = dict[str, Any](workers=workers, executor=executor, progress=progress)
     path, cosmologies = unclaimed(folder / "emulator.npz", overwrite), extension_design(name, runs)
     kernels = run_all(
         training_run, [(each,) for each in cosmologies], folder / f"{name}-kernels", **options

@@ -35,7 +35,7 @@ from ..physics.prediction import Prediction
 from ..physics.primordial import REFERENCE, PowerFunction
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/49c_forecast.ipynb #0827411a
+# %% ../../nbs/inference/49c_forecast.ipynb #2f42ec9e
 _BAND_K = np.geomspace(*NODE_RANGE, 150)
 
 
@@ -61,10 +61,8 @@ class Forecast:
         "The expected odds of normal to inverted, if the sum is `mnu` or else the truth's."
         if "mnu" not in self.truth:
             raise ValueError('The odds need a forecast with free=["mnu"].')
-        grid, centre = (
-            np.linspace(1e-9, 3, 6000),
-            self.truth["mnu"] if mnu is None else mass_in_ev("mnu", mnu),
-        )
+        grid = np.linspace(1e-9, 3, 6000)
+        centre = self.truth["mnu"] if mnu is None else mass_in_ev("mnu", mnu)
         sums = np.sum(jax.jit(jax.vmap(masses_from_delta_tilde))(np.r_[grid, -grid]), axis=1)
         normal, inverted = logsumexp(
             norm.logpdf(np.reshape(sums, (2, -1)), centre, self.errors["mnu"]), axis=1

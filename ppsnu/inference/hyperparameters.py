@@ -24,7 +24,7 @@ from ..physics.gp import GP
 from ..physics.primordial import PowerFunction, Spectrum
 from ..samplers.optimiser import Peak, curvature, find_peak, holding
 
-# %% ../../nbs/inference/43c_hyperparameters.ipynb #243b5e3a
+# %% ../../nbs/inference/43c_hyperparameters.ipynb #665603b4
 def has_free_scale(posterior: Posterior) -> bool:
     "Whether the spectrum is a process with standard normal z, and a prior on its length or sigma."
     process, free = posterior.spectrum, posterior.parameters.of_spectrum
@@ -94,10 +94,8 @@ class Conditioned(Coordinates):
             np.r_[each[self._others], sign * grid]
             for each, sign in [(self.low, -1), (self.high, 1)]
         )
-        hessian, split = (
-            curvature(holding(density, vector, moved), vector[moved], steps, *ends),
-            self._others.sum(),
-        )
+        hessian = curvature(holding(density, vector, moved), vector[moved], steps, *ends)
+        split = self._others.sum()
 
         strengths, directions = np.linalg.eigh(hessian[split:, split:])
         self._root = (directions * np.sqrt(strengths.clip(0)))[:, strengths > 0.01].T

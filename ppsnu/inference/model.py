@@ -56,7 +56,7 @@ def refuse_pressing(
                     "be cut short. Add data, or narrow the priors to lie within the box."
                 )
 
-# %% ../../nbs/inference/43d_model.ipynb #fcab55cb
+# %% ../../nbs/inference/43d_model.ipynb #4465b38b
 @dataclass(frozen=True)
 class BestFit:
     "The maximum of a posterior, and each data set's χ² = -2 ln L there."
@@ -231,10 +231,8 @@ class Model(Posterior):
             (cosmology, spectrum), (seen, where) = self.physics(point), self.evaluate(point)
             derived = _derived(cosmology, seen, self.parameters.masses.has_splittings)
             derived["theta_star_100"] = where.get("theta_star_100", 0.0)
-            k, free = (
-                jnp.concatenate(self._wavenumbers),
-                jnp.hstack([point[n] for n in self._start]),
-            )
+            k = jnp.concatenate(self._wavenumbers)
+            free = jnp.hstack([point[n] for n in self._start])
             return where, derived, free, ln_jacobian, jnp.log(spectrum(k) / REFERENCE(k) + 1e-30)
 
         return in_batches(one)

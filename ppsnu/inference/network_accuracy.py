@@ -40,7 +40,7 @@ def temperature_d2(ours: Floats, theirs: Floats) -> Floats:
     white = np.hstack([(ours - theirs)[:, : w.shape[1]] @ w.T for w in windows])
     return np.asarray(np.sum(white**2, axis=1))
 
-# %% ../../nbs/inference/45b_network_accuracy.ipynb #6666daea
+# %% ../../nbs/inference/45b_network_accuracy.ipynb #6b92c1d6
 def spectra_from(
     folder: PathName, cosmologies: int, seed: int, **options: Any
 ) -> tuple[Floats, Floats]:
@@ -112,17 +112,13 @@ def train_network(
     count("epochs", epochs, 1, 100_000)
     for needed in ("optax", "cosmopower_jax"):  # before the CAMB runs, not after them
         optional(needed, extra="cosmopower")
-    folder, options = (
-        Path(folder),
-        dict[str, Any](workers=workers, executor=executor, progress=progress),
-    )
+    folder = Path(folder)
+    options = dict[str, Any](workers=workers, executor=executor, progress=progress)
     path = unclaimed(folder / "network.npz", overwrite)
 
     inputs, spectra = spectra_from(folder / "spectra", runs, random_seed(seed), **options)
-    solved, held_out = (
-        np.isfinite(spectra).all(1),
-        np.arange(len(inputs)) // SPECTRA_PER_RUN % 10 == 0,
-    )
+    solved = np.isfinite(spectra).all(1)
+    held_out = np.arange(len(inputs)) // SPECTRA_PER_RUN % 10 == 0
     arrays = fit_network(
         inputs[solved],
         spectra[solved],

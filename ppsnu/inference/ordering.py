@@ -108,20 +108,16 @@ def ordering_model(
         spectrum, data, shared, theory, ordering=ordering, splittings=used, reuse_tau=reuse_tau
     )
 
-# %% ../../nbs/inference/47_ordering.ipynb #2e3dd5c3
+# %% ../../nbs/inference/47_ordering.ipynb #6eef74bc
 Merge = Callable[[Floats, Floats], Floats]
 
 
 def _carry_over(normal: Model, inverted: Model, chains: Chains) -> tuple[Chains, float, float]:
-    name, x = (
-        normal.parameters.masses.name,
-        chains.positions.reshape(-1, chains.positions.shape[-1]),
-    )
-    one, other, mass = (
-        normal.coordinates,
-        inverted.coordinates,
-        normal.parameters.priors.names.index(name),
-    )
+    name = normal.parameters.masses.name
+    x = chains.positions.reshape(-1, chains.positions.shape[-1])
+    one = normal.coordinates
+    other = inverted.coordinates
+    mass = normal.parameters.priors.names.index(name)
     stretch = (other.high[mass] - other.low[mass]) / (one.high[mass] - one.low[mass])
     new = (
         -x[:, mass]

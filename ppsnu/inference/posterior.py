@@ -49,7 +49,7 @@ def _zero_where_undefined(log_density: Callable[[Any], Array]) -> Callable[[Any]
 
     return safe
 
-# %% ../../nbs/inference/43a_posterior.ipynb #73bc7774
+# %% ../../nbs/inference/43a_posterior.ipynb #f98fc58d
 class Posterior:
     "The posterior of a cosmology and a primordial `spectrum`, given `data` and `priors`."
 
@@ -83,10 +83,8 @@ class Posterior:
         self.parameters = Parameters(
             self.spectrum, priors, ordering, splittings, bool(measures_tau), of_data
         )
-        self._priors, self._start = (
-            self.parameters.priors,
-            self.parameters.start(self.theory.limits()),
-        )
+        self._priors = self.parameters.priors
+        self._start = self.parameters.start(self.theory.limits())
         serving = self.theory.serving(self.parameters.cosmology(self._start))
         self.theory = serving.resolving(self._missed_in_prior)
         self._limits, basis = self.theory.limits(), self.theory.basis()

@@ -18,7 +18,7 @@ from jax import Array
 
 from ..physics.checks import Floats, known
 
-# %% ../../nbs/inference/42a_priors.ipynb #5affa74f
+# %% ../../nbs/inference/42a_priors.ipynb #fc76fd4f
 def support(name: str, prior: dist.Distribution) -> tuple[Any, Any]:
     "The ends of the interval on which `prior` lives."
     constraint = getattr(prior.support, "base_constraint", prior.support)
@@ -27,10 +27,8 @@ def support(name: str, prior: dist.Distribution) -> tuple[Any, Any]:
         raise ValueError(
             f"The prior on {name} must be continuous on an interval, not {constraint}."
         )
-    low, high = (
-        getattr(constraint, "lower_bound", -np.inf),
-        getattr(constraint, "upper_bound", np.inf),
-    )
+    low = getattr(constraint, "lower_bound", -np.inf)
+    high = getattr(constraint, "upper_bound", np.inf)
     if not np.all(np.less(low, high)):
         raise ValueError(
             f"The prior on {name} runs from {low} to {high}. Give the lower end first."

@@ -17,7 +17,7 @@ from ..physics.gp import GP
 from ..physics.primordial import REFERENCE, Parameter, PowerLaw
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/44_reconstruction.ipynb #fd4f73e3
+# %% ../../nbs/inference/44_reconstruction.ipynb #1778678f
 PAPER_DATA = ("planck_tt", "lowl_tt_gauss")
 
 
@@ -35,10 +35,8 @@ def reconstruct(
     **options: Any,
 ) -> Result:
     "The posterior of a Gaussian-process P(k). The `options` are those of `Model.sample`."
-    process, priors = (
-        GP(nodes, length, sigma, kernel=kernel, mean=PowerLaw() if free_mean else REFERENCE),
-        {},
-    )
+    process = GP(nodes, length, sigma, kernel=kernel, mean=PowerLaw() if free_mean else REFERENCE)
+    priors = {}
     if tau_prior is not None:
         known("tau prior", [str(tau_prior)], TAU_PRIORS)
         priors["tau"] = TAU_PRIORS[str(tau_prior)]

@@ -67,7 +67,7 @@ def convergence_problems(parameters: dict[str, dict[str, Any]], divergences: int
         problems.append(f"{divergences} trajectories diverged; raise target_accept_prob")
     return problems
 
-# %% ../../nbs/inference/41b_result.ipynb #22f0b8fa
+# %% ../../nbs/inference/41b_result.ipynb #bde41741
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """A sampled posterior. Print it for a table.
@@ -156,10 +156,8 @@ class Result:
         chosen = np.random.default_rng(seed).choice(
             shares.size, count("draws", draws, 5, 2000), p=shares
         )
-        samples, gains = (
-            {name: each.ravel()[chosen] for name, each in self.samples.items()},
-            np.zeros(draws),
-        )
+        samples = {name: each.ravel()[chosen] for name, each in self.samples.items()}
+        gains = np.zeros(draws)
         which = samples["delta_tilde"] < 0 if len(models) == 2 else np.zeros(draws)
         for index in np.unique(which):
             own, priors = models[int(index)], models[int(index)].parameters.priors

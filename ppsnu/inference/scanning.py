@@ -31,7 +31,7 @@ from ..physics.features import LinearOscillation, LogOscillation
 from ..physics.primordial import PowerLaw
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/49b_scan.ipynb #65c13bab
+# %% ../../nbs/inference/49b_scan.ipynb #82be3109
 class Search:
     "The linear response of a `posterior` with a free oscillation, about the power law at `centre`."
 
@@ -43,10 +43,8 @@ class Search:
                 raise ValueError(
                     f"{each.name} is a table of likelihoods, and cannot be simulated. Use lowl_ee."
                 )
-        self.centre, names = (
-            {**centre, "amplitude": 0.0, "frequency": frequencies[0], "phase": 0.0},
-            self._priors.names,
-        )
+        self.centre = {**centre, "amplitude": 0.0, "frequency": frequencies[0], "phase": 0.0}
+        names = self._priors.names
         x, unit = self._priors.to_vector(self.centre), np.eye(len(names))
         waves = [
             self._priors.to_vector(self.centre | {"frequency": w, "phase": p})
@@ -74,10 +72,8 @@ class Search:
         )
         refitted, templates = np.split(np.c_[slopes, of_priors], [len(centre)])
         basis = np.linalg.qr(refitted.T)[0]
-        self._expected, self._templates = (
-            means[0],
-            (templates - templates @ basis @ basis.T).reshape(len(frequencies), 2, -1),
-        )
+        self._expected = means[0]
+        self._templates = (templates - templates @ basis @ basis.T).reshape(len(frequencies), 2, -1)
         self.precision = self._templates @ self._templates.swapaxes(1, 2)
 
     def _seen(self, x: Array) -> tuple[list[Any], Any, Any]:

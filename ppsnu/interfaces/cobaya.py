@@ -30,7 +30,7 @@ from ..theory.camb import SETTINGS
 
 _Theory: Any = optional("cobaya.theory", extra="cobaya").Theory
 
-# %% ../../nbs/interfaces/63_cobaya.ipynb #ccf440de
+# %% ../../nbs/interfaces/63_cobaya.ipynb #a2c21a58
 _COSMOLOGY = ("ombh2", "omch2", "tau", "H0", "theta_star_100", "mnu", "w", "w0", "wa", "nnu")
 _DISTANCES = ("Hubble", "angular_diameter_distance", "comoving_radial_distance")
 _UNITS = {"muK2": 1, "FIRASmuK2": 1, "K2": 1e-12, "FIRASK2": 1e-12, "1": 1e-12 / T_CMB**2}
@@ -53,18 +53,14 @@ class Emulator(_Theory):  # type: ignore[misc]
     file: str | None = None
 
     def initialize(self) -> None:
-        self._emulator, self._masses = (
-            ppsnu.Emulator.load(self.file),
-            Masses("mnu", None, self.ordering),
-        )
+        self._emulator = ppsnu.Emulator.load(self.file)
+        self._masses = Masses("mnu", None, self.ordering)
         self._z, self._causes, self._compiled = np.zeros(1), set[str](), jax.jit(self._predict)
         self._table = Tabulated(TABLE_K, PowerLaw()(TABLE_K))
 
     def initialize_with_params(self) -> None:
-        given, power = (
-            set(self.input_params),
-            [] if self.external_primordial_pk else [{"As", "logA"}, {"ns"}],
-        )
+        given = set(self.input_params)
+        power = [] if self.external_primordial_pk else [{"As", "logA"}, {"ns"}]
         for needed in [
             {"ombh2"},
             {"omch2"},

@@ -22,7 +22,7 @@ from ..inference.plots import label
 from ..physics.checks import Floats, count, optional, random_seed
 from ..samplers.optimiser import Peak
 
-# %% ../../nbs/interfaces/62_ltu_ili.ipynb #978a7ef5
+# %% ../../nbs/interfaces/62_ltu_ili.ipynb #3bca20a5
 def _settings(folder: Path, names: list[str], ends: Floats, simulations: int) -> dict[str, Any]:
     files = {"in_dir": str(folder)} | {
         f"{name}_file": f"{name}.npy" for name in ("x", "theta", "xobs", "thetafid")
@@ -105,10 +105,8 @@ def export_ltu_ili(
         values = model.parameters.fixed | dict(zip(priors.names, rows.T, strict=True))
         return simulator.whiten(simulator.template(rows[:, columns], values["A_planck"]))
 
-    compression, batches = (
-        score_compression(templates, model.peak),
-        counter(random_seed(seed, bits=31)),
-    )
+    compression = score_compression(templates, model.peak)
+    batches = counter(random_seed(seed, bits=31))
 
     def summaries(theta: Floats) -> Floats:
         return compression(simulator.whiten(simulator(theta, next(batches))))

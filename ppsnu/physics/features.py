@@ -31,7 +31,7 @@ from ppsnu.physics.primordial import (
     value_of,
 )
 
-# %% ../../nbs/physics/07_features.ipynb #ccb1225f
+# %% ../../nbs/physics/07_features.ipynb #6ea63893
 class _Setting(NamedTuple):
     "A parameter's limits, its default prior, and the widest prior that leaves one peak."
 
@@ -66,10 +66,8 @@ class Feature(Spectrum):
         raise NotImplementedError
 
     def __call__(self, k: ArrayLike) -> Array:
-        k, values = (
-            jnp.asarray(k, float),
-            {name: value_of(name, each) for name, each in self.values.items()},
-        )
+        k = jnp.asarray(k, float)
+        values = {name: value_of(name, each) for name, each in self.values.items()}
         return jnp.asarray(self.base(k) * self.factor(k, **values))
 
     def parameters(self) -> dict[str, Parameter]:

@@ -65,7 +65,7 @@ def _sorted_rows(k: Floats, power: Floats, rows: Any, word: str) -> tuple[Floats
         )
     return k, power
 
-# %% ../../nbs/physics/08b_tabulated.ipynb #9238607f
+# %% ../../nbs/physics/08b_tabulated.ipynb #0701ec32
 FELT = (1.5e-4, 0.5)
 _EDGES = np.linspace(np.log(1e-6) - 0.01, np.log(100) + 0.01, 20_001)
 
@@ -127,10 +127,8 @@ class Tabulated(Spectrum):
         )
         if not extrapolate:
             _refuse_short(k)
-        self.ratio, self.scale = (
-            jnp.asarray(_cell_averages(k, power, extrapolate == "power-law")),
-            _scale(scale),
-        )
+        self.ratio = jnp.asarray(_cell_averages(k, power, extrapolate == "power-law"))
+        self.scale = _scale(scale)
         self.source = (
             f"{len(k):,} rows, SHA-256 {sha256(np.r_[k, power].tobytes()).hexdigest()[:12]}, "
             f"extrapolate={extrapolate}"

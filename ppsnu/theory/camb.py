@@ -16,7 +16,7 @@ from ..physics.checks import Floats
 from ..physics.cosmology import N_EFF, Cosmology
 from .base import LMAX, TABLE_K, Solver
 
-# %% ../../nbs/theory/22_camb.ipynb #b1b998f2
+# %% ../../nbs/theory/22_camb.ipynb #d5eedc20
 SETTINGS = {"lens_potential_accuracy": 1, "effective_ns_for_nonlinear": 0.966}
 
 
@@ -54,11 +54,9 @@ def camb_parameters(cosmology: Cosmology, l_sample_boost: int, lmax: int = LMAX)
 def low_multipole_parameters(cosmology: Cosmology, lmax: int, k_boost: int) -> Any:
     "CAMB's parameters for linear spectra at every multipole to `lmax`, with finer steps in k."
     parameters = camb_parameters(cosmology, l_sample_boost=50)
-    parameters.max_l, parameters.max_eta_k, parameters.NonLinear = (
-        lmax,
-        3000,
-        camb.model.NonLinear_none,
-    )
+    parameters.max_l = lmax
+    parameters.max_eta_k = 3000
+    parameters.NonLinear = camb.model.NonLinear_none
     parameters.Accuracy.IntkAccuracyBoost = k_boost
     return parameters
 

@@ -24,7 +24,7 @@ from ..physics.prediction import Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, value_of
 from .base import LMAX, Theory, within
 
-# %% ../../nbs/theory/29b_cosmopower.ipynb #4262f10b
+# %% ../../nbs/theory/29b_cosmopower.ipynb #484d1865
 TABLE_1 = {"ombh2": (0.015, 0.03), "omch2": (0.05, 0.3), "H0": (50.0, 90.0), "tau": (0.01, 0.3)}
 _Z_RANGE = (-4.5, 4.5)  # as far as 60,000 normal draws reach
 
@@ -60,11 +60,9 @@ class CosmoPower(Theory):
     def __init__(self, path: PathName | None = None):
         library = optional("cosmopower_jax.cosmopower_jax", extra="cosmopower")
         header, arrays = read(path or str(files("ppsnu.theory") / "network.npz"), "network")
-        self.provenance, self.accuracy, self.losses = (
-            header["provenance"],
-            header["accuracy"],
-            arrays["losses"],
-        )
+        self.provenance = header["provenance"]
+        self.accuracy = header["accuracy"]
+        self.losses = arrays["losses"]
         # cosmopower-jax unpickles whatever it is given, so it gets a fresh file of plain arrays.
         with TemporaryDirectory() as folder:
             np.savez(Path(folder) / "network.npz", allow_pickle=False, **arrays)

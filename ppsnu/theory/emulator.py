@@ -54,7 +54,7 @@ def _share_of_reach(tier: Tier, ratio: Array) -> Array:
     share = jnp.abs(shares).max()
     return checked(share, share <= 1, problem)
 
-# %% ../../nbs/theory/27_emulator.ipynb #256558e1
+# %% ../../nbs/theory/27_emulator.ipynb #c35a561f
 @dataclass(frozen=True, eq=False, repr=False)
 class Emulator(Theory):
     "CAMB's lensed spectra for any P(k), differentiable. Get one from `Emulator.load`."
@@ -119,10 +119,8 @@ class Emulator(Theory):
         if self.fine:
             spectra += self.fine(self.smooth, x, 0.06, np.exp(np.sin(30 * self.fine.ln_kd) / 9))
         for _, each in self.extensions.values():
-            further, flat = (
-                np.r_[x, np.full(each.ranges.shape[1], 0.3)],
-                np.ones(len(self.smooth.ln_kd)),
-            )
+            further = np.r_[x, np.full(each.ranges.shape[1], 0.3)]
+            flat = np.ones(len(self.smooth.ln_kd))
             spectra += (each.recombination(further), each.pp(further, flat + self.smooth.ln_kd))
         return np.concatenate([self.recombination(x), *spectra])
 

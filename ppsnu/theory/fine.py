@@ -59,7 +59,7 @@ class Bands:
             lensed = high + excess / order * (self.generator @ lensed)
         return xp.concatenate([change[: -len(high)], lensed])
 
-# %% ../../nbs/theory/26b_fine.ipynb #800443b9
+# %% ../../nbs/theory/26b_fine.ipynb #a40c2ec8
 _DENSE, _TAPS = 16, 24
 _PHASES = spline_matrix(
     np.arange(_TAPS, dtype=float), _TAPS // 2 - 1 + np.arange(_DENSE) / _DENSE
@@ -68,10 +68,8 @@ _PHASES = spline_matrix(
 
 def _shifted(values: Any) -> Any:
     "Views of `values`, one for each of the nodes that a spline reaches, with the ends repeated."
-    xp, ends = (
-        values.__array_namespace__(),
-        [(_TAPS // 2, _TAPS // 2)] + [(0, 0)] * (values.ndim - 1),
-    )
+    xp = values.__array_namespace__()
+    ends = [(_TAPS // 2, _TAPS // 2)] + [(0, 0)] * (values.ndim - 1)
     padded = xp.pad(values, ends, mode="edge")
     return [padded[i : i + len(values)] for i in range(_TAPS + 1)]
 
@@ -137,10 +135,8 @@ class Fine:
 
     def missed_chi2(self, ratio_at: Callable[[Floats], Array], rough: bool) -> Array:
         "The χ² at stake in what the nodes miss."
-        at_nodes, weights = (
-            self.read(ratio_at, rough),
-            planck_modes(self.ln_kd) * np.gradient(self.ln_kd),
-        )
+        at_nodes = self.read(ratio_at, rough)
+        weights = planck_modes(self.ln_kd) * np.gradient(self.ln_kd)
         typical = sum(_shifted(at_nodes)) / (_TAPS + 1) + 0.1  # stays finite where P(k) is cut off
         scale = np.sqrt(weights * (self.ln_kd < np.log(8000))) / typical
         missed = ((self._on_dense(ratio_at) - _to_dense(at_nodes)) * scale[:, None]).ravel()

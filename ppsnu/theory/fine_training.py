@@ -39,7 +39,7 @@ def _graded(low: float, high: float) -> Floats:
 FINE_LN_KD = _graded(LN_KD[0], LN_KD[-1])
 FINE_NODES = np.r_[np.arange(2, 53), np.exp(_graded(np.log(53), np.log(2700)))]
 
-# %% ../../nbs/theory/29e_fine_training.ipynb #b91a7ec0
+# %% ../../nbs/theory/29e_fine_training.ipynb #79b1c03d
 def fine_design(runs: int) -> list[Cosmology]:
     "The cosmologies of the runs, in the middle two thirds of the tier's box."
     unit = qmc.LatinHypercube(7, rng=0).random(count("runs", runs, 8, 200))
@@ -48,10 +48,8 @@ def fine_design(runs: int) -> list[Cosmology]:
 
 def fine_run(cosmology: Cosmology) -> Arrays:
     "The kernels of unlensed tt, te and ee, from the nodes in k to those in l."
-    sparse, dense = (
-        camb_parameters(cosmology, l_sample_boost=6),
-        low_multipole_parameters(cosmology, 450, k_boost=3),
-    )
+    sparse = camb_parameters(cosmology, l_sample_boost=6)
+    dense = low_multipole_parameters(cosmology, 450, k_boost=3)
     sparse.NonLinear, parts = camb.model.NonLinear_none, []
     for parameters, wanted in [(dense, FINE_NODES < 400), (sparse, FINE_NODES >= 400)]:
         results = camb.get_transfer_functions(parameters)
@@ -81,7 +79,7 @@ def fit_band(x: Floats, kernels: Floats, first: int, rank: int) -> Band:
         np.r_[[constant], components].reshape(-1, *kernels.shape[1:]).astype(np.float32),
     )
 
-# %% ../../nbs/theory/29e_fine_training.ipynb #72f49ad6
+# %% ../../nbs/theory/29e_fine_training.ipynb #fd555626
 def _lensing_matrices(lensing: Lensing, pp: Floats) -> Floats:
     "For tt, te and ee, the matrix from the unlensed spectrum at the nodes to the lensed."
     unit = np.eye(len(FINE_NODES))
@@ -97,10 +95,8 @@ def with_fine_tier(
     "`emulator`, with the fine tier that these `runs` give."
     smooth, pp = emulator.smooth, np.asarray(emulator.evaluate(ANCHOR, REFERENCE)[0].pp)
     lensing = Lensing.build(FINE_NODES, smooth.potential_nodes, tail_shapes(), widest=0.5)
-    lensed, weak = (
-        _lensing_matrices(lensing, pp),
-        (_lensing_matrices(lensing, pp / 50) - np.eye(len(FINE_NODES))) * 50,
-    )
+    lensed = _lensing_matrices(lensing, pp)
+    weak = (_lensing_matrices(lensing, pp / 50) - np.eye(len(FINE_NODES))) * 50
     strength = lensing.variance[-60]  # at 0.05 rad
     from_smooth, root = spline_matrix(LN_KD, FINE_LN_KD), np.sqrt(np.gradient(FINE_LN_KD))
     to_smooth = np.linalg.pinv(from_smooth * root[:, None]) * root
@@ -123,10 +119,8 @@ def with_fine_tier(
     def bands(index: int) -> Bands:
         parts = []
         for multipoles, reach, rank in _BANDS:
-            rows, columns = (
-                slice(*np.searchsorted(FINE_NODES, multipoles)),
-                slice(*np.searchsorted(np.exp(FINE_LN_KD), reach)),
-            )
+            rows = slice(*np.searchsorted(FINE_NODES, multipoles))
+            columns = slice(*np.searchsorted(np.exp(FINE_LN_KD), reach))
             parts.append(fit_band(x, kernels[:, index, rows, columns], columns.start, rank))
         return Bands(parts[0], parts[1], parts[2], weak[index, rows, rows])
 

@@ -49,7 +49,7 @@ def random_ln_ratio(rng: np.random.Generator) -> Floats:
     process = scatter * np.cos(phases).sum(1) / 4 + rng.normal(0, 0.15)
     return np.asarray(1.1 * _reach(RUN_K) * np.tanh(process / (1.1 * _reach(RUN_K))))
 
-# %% ../../nbs/theory/28c_growth.ipynb #c32f8d0a
+# %% ../../nbs/theory/28c_growth.ipynb #dda03288
 def boosts(cosmology: Cosmology, ln_ratios: Floats) -> tuple[Floats, float]:
     "ln b at `GROWTH_L` for each ln P/P_ref on `RUN_K`, or NaN where HMcode fails; and D*."
     reference, units = np.asarray(REFERENCE(RUN_K)), {"hubble_units": False, "k_hunit": False}
@@ -61,10 +61,8 @@ def boosts(cosmology: Cosmology, ln_ratios: Floats) -> tuple[Floats, float]:
     results.Params.WantCls = False
     k, z, weyl = results.get_linear_matter_power_spectrum("Weyl", "Weyl", **units)
 
-    distance, chi_of_z = (
-        1e3 * results.get_derived_params()["DAstar"],
-        results.comoving_radial_distance(z),
-    )
+    distance = 1e3 * results.get_derived_params()["DAstar"]
+    chi_of_z = results.comoving_radial_distance(z)
     chi = distance * (np.arange(300) + 0.5) / 300
     limber_k = (GROWTH_L[:, None] + 0.5) / chi
 

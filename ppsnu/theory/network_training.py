@@ -48,7 +48,7 @@ def _forward(weights: Weights, x: Array) -> Array:
             x *= beta + (1 - beta) * jax.nn.sigmoid(weights[f"alphas_{i}"] * x)
     return x
 
-# %% ../../nbs/theory/29d_network_training.ipynb #9c0f68ec
+# %% ../../nbs/theory/29d_network_training.ipynb #b451eb4e
 LEARNING_RATES, BATCH, PATIENCE = (1e-2, 1e-3, 1e-4, 1e-5, 1e-6), 1024, 100
 
 
@@ -66,11 +66,9 @@ def fit_network(
 
     Its `losses` have a row for each epoch: the learning rate, and the training and validation loss.
     """
-    optax, rng, features = (
-        optional("optax", extra="cosmopower"),
-        np.random.default_rng(seed),
-        np.log10(spectra),
-    )
+    optax = optional("optax", extra="cosmopower")
+    rng = np.random.default_rng(seed)
+    features = np.log10(spectra)
     arrays: dict[str, Any] = {"parameters_mean": inputs.mean(0), "parameters_std": inputs.std(0)}
     arrays |= {"features_mean": features.mean(0, float), "features_std": features.std(0, float)}
     x = (inputs - arrays["parameters_mean"]) / arrays["parameters_std"]

@@ -173,7 +173,7 @@ def fit_emulator(
         smooth=_fit_tier(x, cosmologies, runs, growth_runs),
     )
 
-# %% ../../nbs/theory/29a_training.ipynb #0643402c
+# %% ../../nbs/theory/29a_training.ipynb #2fbe91aa
 def _rescaled(response: Response, ln_factor: Floats) -> Response:
     coefficients = response.polynomial.coefficients.copy()
     coefficients[0, : len(ln_factor)] += ln_factor  # the first term is the constant
@@ -182,11 +182,9 @@ def _rescaled(response: Response, ln_factor: Floats) -> Response:
 
 def anchored(emulator: Emulator, run: Arrays) -> Emulator:
     "`emulator`, scaled to follow an `every_multipole_run` at the `ANCHOR` cosmology."
-    seen, tier, basis = (
-        emulator.evaluate(ANCHOR, REFERENCE)[0],
-        emulator.smooth,
-        emulator.basis()["tt"],
-    )
+    seen = emulator.evaluate(ANCHOR, REFERENCE)[0]
+    tier = emulator.smooth
+    basis = emulator.basis()["tt"]
 
     def with_mixed(tt: Floats, te: Floats, ee: Floats) -> Floats:
         return np.array([tt, ee, tt + 2 * tier.mixing * te + tier.mixing**2 * ee])
