@@ -6,9 +6,6 @@
 __all__ = ['Bao', 'desi_dr2']
 
 # %% ../../nbs/data/17_bao.ipynb #7bf7de1e
-from collections.abc import Mapping
-from typing import Self
-
 import equinox as eqx
 import jax.numpy as jnp
 import numpy as np
@@ -19,7 +16,7 @@ from .bandpowers import GaussianBands, whitening
 from ..physics.checks import Floats, Real
 from ..physics.prediction import Observables
 
-# %% ../../nbs/data/17_bao.ipynb #ddca2099
+# %% ../../nbs/data/17_bao.ipynb #52a34a0e
 class Bao(GaussianBands):
     'Distances over r_drag. Each is of the kind "D_M", "D_H" or "D_V".'
 
@@ -35,10 +32,6 @@ class Bao(GaussianBands):
         distances = jnp.concatenate([across, along, jnp.cbrt(z * across**2 * along)])
         kind = np.array([("D_M", "D_H", "D_V").index(each) for each in self.kinds])
         return jnp.matmul(np.eye(3 * len(z))[kind * len(z) + place], distances) / prediction.rdrag
-
-    def project(self, basis: Mapping[str, Floats]) -> Self:
-        "Distances do not depend on how the spectra are given."
-        return self
 
 # %% ../../nbs/data/17_bao.ipynb #1d9f8219
 _DESI_D_V = (0.295, 7.94167639, 0.0760920)

@@ -5,7 +5,7 @@ r"""An approximation to Planck's Commander likelihood that keeps every $\ell$ fr
 # %% auto #0
 __all__ = ['EachMultipole', 'lowl_tt_per_ell']
 
-# %% ../../nbs/data/15b_each_multipole.ipynb #b6c132c3
+# %% ../../nbs/data/15b_each_multipole.ipynb #3f7591db
 from typing import Any
 
 import jax
@@ -13,7 +13,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 from scipy.optimize import brentq
-from scipy.stats import invgamma
+from scipy.special import gammaincc
 
 from .bandpowers import Measurement
 from .planck import LOW_L_TT, planck_2015_fit
@@ -21,7 +21,7 @@ from .sources import archive_spectrum
 from ..physics.checks import Floats, Real, checked
 from ..physics.prediction import Observables
 
-# %% ../../nbs/data/15b_each_multipole.ipynb #a9b0c6eb
+# %% ../../nbs/data/15b_each_multipole.ipynb #08e17bb5
 class EachMultipole(Measurement):
     "Independent multipoles, each estimated from so many `modes`. Errors are those of `fiducial`."
 
@@ -54,9 +54,9 @@ class EachMultipole(Measurement):
 
 def _modes(peak: float, below: float, above: float) -> float:
     def excess(modes: float) -> float:
-        low, high = invgamma.cdf(
-            [peak - below, peak + above], modes / 2 - 1, scale=modes * peak / 2
-        )
+        # The likelihood is an inverse gamma density in D_l.
+        ends = np.array([peak - below, peak + above])
+        low, high = gammaincc(modes / 2 - 1, modes * peak / 2 / ends)
         return float(high - low - 0.6827)
 
     return float(brentq(excess, 2.1, 200))

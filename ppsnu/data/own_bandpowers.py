@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['MAX_VALUES', 'checked_covariance', 'misfit', 'OwnBands', 'Bandpowers']
 
-# %% ../../nbs/data/17b_own_bandpowers.ipynb #9baaf5fd
+# %% ../../nbs/data/17b_own_bandpowers.ipynb #2c993da0
 from collections.abc import Mapping
 from dataclasses import replace
-from importlib.resources import files
 from typing import Any, Self
 
 import equinox as eqx
@@ -20,11 +19,12 @@ from scipy.linalg import block_diag
 
 from .bandpowers import GaussianBands, extents, whitening
 from .planck import planck_2015_fit
+from .sources import camb_template
 from ..physics.checks import Floats, Real, count, known
 from ..physics.prediction import SPECTRA, Observables
 from ..physics.primordial import Parameter, number_or_prior
 
-# %% ../../nbs/data/17b_own_bandpowers.ipynb #237667bc
+# %% ../../nbs/data/17b_own_bandpowers.ipynb #d3ce19c4
 MAX_VALUES = 5000
 
 
@@ -71,9 +71,7 @@ def _refuse_unlike_planck(
     covariance = covariance[np.ix_(seen, seen)]
     fit = planck_2015_fit()
     if spectrum == "pp":
-        size = expected = np.loadtxt(
-            str(files("camb") / "HighLExtrapTemplate_lenspotentialCls.dat")
-        )[:, 5]
+        size = expected = camb_template()[3]
     else:
         expected = np.asarray(getattr(fit, spectrum))
         size = (

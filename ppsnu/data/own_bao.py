@@ -5,12 +5,10 @@
 # %% auto #0
 __all__ = ['read_bao']
 
-# %% ../../nbs/data/17c_own_bao.ipynb #3d5f7ab3
+# %% ../../nbs/data/17c_own_bao.ipynb #fc6f39fb
 import re
-from pathlib import Path
 
 import numpy as np
-from charset_normalizer import from_path
 
 from .bandpowers import whitening
 from .bao import Bao
@@ -20,16 +18,15 @@ from ..physics.background import Background
 from ..physics.checks import count, known
 from ..physics.cosmology import Cosmology
 from ..physics.prediction import Observables
+from ..physics.table_files import text_lines
 
-# %% ../../nbs/data/17c_own_bao.ipynb #a242bcfe
+# %% ../../nbs/data/17c_own_bao.ipynb #b7f9f718
 _KINDS = {"DV_over_rs": "D_V", "DM_over_rs": "D_M", "DH_over_rs": "D_H", "DA_over_rs": "D_M"}
 
 
 def _rows(path: PathName) -> dict[int, list[str]]:
     "The cells of each line that has any, by the line's number."
-    if Path(path).stat().st_size > 1e9:
-        raise ValueError(f"{path} is larger than 1 GB.")
-    lines = str(from_path(path).best() or "").lstrip("\ufeff").splitlines()
+    lines = text_lines(path)
     cells = {i: re.findall(r'[^\s,;"]+', line.partition("#")[0]) for i, line in enumerate(lines, 1)}
     return {i: each for i, each in cells.items() if each}
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['marginalised', 'OrderingProblem']
 
-# %% ../../nbs/implicit/57_problem.ipynb #5b064499
+# %% ../../nbs/implicit/57_problem.ipynb #9fd929d2
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from typing import Any
@@ -17,12 +17,12 @@ import numpyro.distributions as dist
 from jax import Array
 
 from ..data.bandpowers import Dataset
-from ..data.catalogue import combine
+from ..data.catalogue import combine, combine_with_cmb
 from .compression import Compression, goodness_of_fit, score_compression
 from .simulator import Simulated, Simulator
-from ..inference.coordinates import in_batches
 from ..inference.ordering import HIERARCHY_DATA, MASS_PRIORS, mass_priors, ordering_model
 from ..physics.checks import Floats
+from ..physics.compiling import briefly, compiled, in_batches
 from ..physics.cosmology import EXTRA_PARAMETERS
 from ..physics.neutrinos import PDG_2024, Splittings, delta_tilde_from_masses
 from ..theory.base import Theory
@@ -38,7 +38,7 @@ def marginalised(loglike: Callable[[Any], Any], calibration: dist.Distribution) 
     slope, curvature = (above - below) / 2, 2 * middle - above - below
     return jnp.asarray(middle + slope**2 / (2 * curvature) - jnp.log(curvature) / 2)
 
-# %% ../../nbs/implicit/57_problem.ipynb #4321f276
+# %% ../../nbs/implicit/57_problem.ipynb #644ab04d
 class OrderingProblem:
     "What `hierarchy_snle` learns from. Its arguments are those of `hierarchy`."
 
@@ -60,7 +60,7 @@ class OrderingProblem:
         sets, by_ordering = combine(data), mass_priors(mass_prior, lightest_min)
         model = partial(ordering_model, priors=priors, splittings=splittings, reuse_tau=reuse_tau)
         emulator = theory if theory is None or theory.differentiable else None
-        explicit = [each for each in sets if not isinstance(each, Simulated)]
+        explicit = combine_with_cmb(each for each in sets if not isinstance(each, Simulated))
         self.models = [model(explicit, *each, theory=emulator) for each in by_ordering.items()]
         self.has_likelihood, self.has_orderings = len(explicit) == len(sets), len(self.models) == 2
 
@@ -138,7 +138,7 @@ class OrderingProblem:
             masses = jnp.asarray(parameters.masses(values[parameters.masses.name]))
             return self._theta(values, masses), values["A_planck"]
 
-        return self._emulated.whiten(self._emulated.template(*jax.jit(jax.vmap(row))(vectors)))
+        return self._emulated.whiten(self._emulated.template(*briefly(jax.vmap(row))(vectors)))
 
     @cached_property
     def compression(self) -> Compression:
@@ -194,4 +194,4 @@ class OrderingProblem:
                 return jnp.asarray(loglike(simulator.model.parameters.fixed["A_planck"]))
             return marginalised(loglike, simulator.calibration)
 
-        return jax.jit(jax.vmap(one, (None, 0)))
+        return compiled(jax.vmap(one, (None, 0)))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_OWN_VALUES', 'MAX_SIMULATED', 'Simulated', 'simulated', 'Simulator']
 
-# %% ../../nbs/implicit/50_simulator.ipynb #0ab9c021
+# %% ../../nbs/implicit/50_simulator.ipynb #4416d079
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -17,12 +17,12 @@ import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
-from ..data.bandpowers import Dataset, Measurement
-from ..inference.coordinates import in_batches
+from ..data.bandpowers import Measurement, measurements
 from ..inference.posterior import Posterior
 from ..inference.priors import Priors
 from ..physics.checks import Floats, Real, count, random_seed
-from ..physics.prediction import SPECTRA, Observables, Prediction
+from ..physics.compiling import in_batches
+from ..physics.prediction import Observables, Prediction
 
 # %% ../../nbs/implicit/50_simulator.ipynb #b2d31963
 MAX_OWN_VALUES = 20
@@ -62,7 +62,7 @@ def simulated(
         raise ValueError(f"The observed values of {name} must be finite.")
     return Simulated(name, frozenset({name}), {}, values, draw)
 
-# %% ../../nbs/implicit/50_simulator.ipynb #a328fa69
+# %% ../../nbs/implicit/50_simulator.ipynb #0ed55f00
 MAX_SIMULATED = 500_000_000  # rows × values in one call
 
 
@@ -73,15 +73,8 @@ class Simulator:
     """
 
     def __init__(self, model: Posterior):
-        self.model, self._basis = model, model.theory.basis()
-        self.sets: list[Any] = [
-            Dataset.project(each, self._basis) if self._basis else each for each in model.data
-        ]
-        for each in self.sets:
-            if not isinstance(each, Measurement):
-                raise ValueError(
-                    f"{each.name} is a table of likelihoods, and cannot be simulated. Use lowl_ee."
-                )
+        self.model = model
+        self.sets = measurements(each.in_basis(model.theory.basis()) for each in model.data)
         free = dict(model.parameters.priors.priors)
         self.calibration = free.pop("A_planck", None)
         self._priors = Priors(free, {})
@@ -125,13 +118,10 @@ class Simulator:
         "Each data set at one row of parameters, and what it is shown of the model."
         point = self._priors.to_dict(theta)
         short = full = self.model.evaluate(point)[0]
-        if self._basis and any(isinstance(each, Simulated) for each in self.sets):
-            spectra = {name: self._basis[name] @ getattr(short, name) for name in SPECTRA}
-            full = Prediction(ell=np.arange(2, 2 + len(spectra["tt"])), **vars(short) | spectra)
-        values = self.model.parameters.fixed | point
-        return [
-            (each.at(values), full if isinstance(each, Simulated) else short) for each in self.sets
-        ]
+        if any(isinstance(each, Simulated) for each in self.sets):
+            full = self.model.theory.expand(short)
+        sets = self.model.data_at(self.sets, {"A_planck": 1.0, **point})[0]
+        return [(each, full if isinstance(each, Simulated) else short) for each in sets]
 
     def split(self, x: Array) -> list[Array]:
         "One row of data, by data set."

@@ -5,17 +5,16 @@
 # %% auto #0
 __all__ = ['posterior_samples', 'summaries_p_value']
 
-# %% ../../nbs/implicit/56_validation.ipynb #c7b418b7
-from typing import Any
-
+# %% ../../nbs/implicit/56_validation.ipynb #a6407eed
 import numpy as np
 from scipy.special import softmax
 from tqdm import tqdm
 
 from .snle import Learnt
 from ..physics.checks import Floats
+from ..samplers.chains import resample
 
-# %% ../../nbs/implicit/56_validation.ipynb #c6549cbc
+# %% ../../nbs/implicit/56_validation.ipynb #97a3b55c
 class _Pool:
     "Points from the last proposal, with the whitened mean of the summaries at each."
 
@@ -37,12 +36,6 @@ class _Pool:
         )
 
 
-def _resample(weights: Floats, draws: int, rng: np.random.Generator) -> Any:
-    "Indices in proportion to `weights`, at evenly spaced places."
-    total = np.cumsum(weights, dtype=float)
-    return np.searchsorted(total, total[-1] * (np.arange(draws) + rng.uniform()) / draws)
-
-
 def posterior_samples(
     learnt: Learnt, summaries: Floats, draws: int, rng: np.random.Generator, progress: bool = True
 ) -> Floats:
@@ -50,9 +43,9 @@ def posterior_samples(
     pool, freedom, samples = _Pool(learnt, 1000 * draws, rng), 10, []
     for one in tqdm(summaries, "validation", unit=" points", disable=not progress):
         rough = -(freedom + len(one)) / 2 * np.log1p(pool.distances(one) / freedom)
-        picked = _resample(np.exp(rough - rough.max()), 3 * draws, rng)
+        picked = resample(np.exp(rough - rough.max()), 3 * draws, rng.uniform())
         weights = softmax(learnt.likelihood(one, pool.context[picked]) - rough[picked])
-        samples.append(pool.unit[picked[_resample(weights, draws, rng)]])
+        samples.append(pool.unit[picked[resample(weights, draws, rng.uniform())]])
     return np.array(samples)
 
 # %% ../../nbs/implicit/56_validation.ipynb #6ca79692

@@ -5,19 +5,18 @@
 # %% auto #0
 __all__ = ['MIN_P_VALUE', 'MAX_SHIFT', 'Calibration', 'calibrate']
 
-# %% ../../nbs/inference/40c_calibration.ipynb #15538b08
+# %% ../../nbs/inference/40c_calibration.ipynb #66a13369
 from dataclasses import dataclass
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.figure import Figure
-from scipy.stats import binom, kstest
 
 from .plots import PALETTE, label
 from ..physics.checks import Floats
 
-# %% ../../nbs/inference/40c_calibration.ipynb #a600e074
+# %% ../../nbs/inference/40c_calibration.ipynb #d4e58477
 MIN_P_VALUE, MAX_SHIFT = 0.001, 0.2
 
 
@@ -41,6 +40,8 @@ class Calibration:
 
     def summary(self) -> dict[str, Any]:
         "The Kolmogorov-Smirnov p-values, the distance from the exact posteriors, and what fails."
+        from scipy.stats import kstest  # slow to import
+
         p_values = {
             name: float(kstest(each, "uniform").pvalue) for name, each in self._shares().items()
         }
@@ -96,6 +97,8 @@ class Calibration:
 
     def plot_ranks(self) -> Figure:
         "Histograms of the ranks, with the range that holds 95% of bins if they are uniform."
+        from scipy.stats import binom
+
         figure, axes = self._panels(self.names.tolist(), "test points", sharey=True)
         for ax, ranks in zip(axes, self.ranks.T, strict=False):
             ax.axhspan(*binom.interval(0.95, len(ranks), 0.1), color="0.85")

@@ -16,7 +16,7 @@ from .model import BestFit, Model
 from ..physics.checks import count, random_seed
 from ..samplers.chains import Chains, Whitening
 
-# %% ../../nbs/inference/48_comparison.ipynb #06340025
+# %% ../../nbs/inference/48_comparison.ipynb #319f7afa
 @dataclass(frozen=True, eq=False)
 class Score:
     "How well a model does. `chains` holds the weighted draws behind the numbers."
@@ -45,7 +45,7 @@ def score(model: Model, draws: int = 4000, seed: int = 0) -> Score:
     proposal = multivariate_t(np.zeros(size), df=10 + size, seed=random_seed(seed, bits=32))
     y = proposal.rvs(count("draws", draws, 100, 1_000_000)).reshape(draws, size)
     x, ln_jacobian = whitening.of_rows(y)
-    values, loglikes = model.coordinates.one_by_one(x)
+    values, loglikes = model.coordinates.of_rows(x)
     ln_weights = values + ln_jacobian + whitening.ln_volume - proposal.logpdf(y)
     weights, kept = softmax(ln_weights), np.isfinite(values)
     evidence = {"ln_evidence": float(logsumexp(ln_weights) - np.log(draws))}

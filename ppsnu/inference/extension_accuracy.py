@@ -7,7 +7,6 @@ __all__ = ['extension_tests', 'train_extension']
 
 # %% ../../nbs/inference/45c_extension_accuracy.ipynb #e91ced4b
 from collections.abc import Sequence
-from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -26,7 +25,7 @@ from ..theory.extension_training import extended_at, extension_design, with_exte
 from ..theory.jobs import run_all
 from ..theory.runs import training_run
 
-# %% ../../nbs/inference/45c_extension_accuracy.ipynb #c49bc705
+# %% ../../nbs/inference/45c_extension_accuracy.ipynb #2a11eef0
 def extension_tests(emulator: Emulator, name: str, points: int, seed: int) -> dict[str, Any]:
     "The two test sets of the extension `name`."
     priors = {each: prior for each, prior in EXTRA_PRIORS.items() if EXTRA_PARAMETERS[each] == name}
@@ -53,9 +52,7 @@ def train_extension(
     points: int = 80,
     seed: int = 0,
     overwrite: bool = False,
-    workers: int | None = None,
-    executor: Executor | None = None,
-    progress: bool = True,
+    **options: Any,
 ) -> Emulator:
     "Extend `base`, or the shipped emulator, to w0 and wa or to nnu, and save it in `folder`."
     known("parameter to free", free, EXTRA_PARAMETERS)
@@ -65,7 +62,7 @@ def train_extension(
     count("points", points, 4, 5000)
     random_seed(seed)
     folder = Path(folder)
-    options = dict[str, Any](workers=workers, executor=executor, progress=progress)
+
     path, cosmologies = unclaimed(folder / "emulator.npz", overwrite), extension_design(name, runs)
     kernels = run_all(
         training_run, [(each,) for each in cosmologies], folder / f"{name}-kernels", **options

@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['describe_comparison', 'plot_residuals', 'describe_scan', 'plot_scan']
 
-# %% ../../nbs/inference/40d_feature_report.ipynb #628b7281
+# %% ../../nbs/inference/40d_feature_report.ipynb #6201efda
 from collections.abc import Mapping
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.figure import Figure
-from scipy.stats import norm
+from scipy.special import ndtri
 
 from .plots import PALETTE
 
@@ -63,7 +63,7 @@ def plot_residuals(findings: Mapping[str, Any]) -> Figure:
     ax.set_xlabel(r"$\ell$")
     return figure
 
-# %% ../../nbs/inference/40d_feature_report.ipynb #4a48a352
+# %% ../../nbs/inference/40d_feature_report.ipynb #3285e468
 def describe_scan(findings: Mapping[str, Any]) -> list[str]:
     "The best frequency, its significance, and the limits."
     scan, best = findings["scan"], findings["scan"]["best"]
@@ -75,7 +75,7 @@ def describe_scan(findings: Mapping[str, Any]) -> list[str]:
         f"  best: Δχ² = {findings['delta_chi2']:+.1f} at frequency {best['frequency']:.4g}, "
         f"amplitude {best['amplitude']:.3f}, phase {best['phase']:.2f}",
         f"  local p = {scan['local_p_value']:.2g}; global p {bound} {p:.2g} "
-        f"({norm.isf(p / 2):.1f}σ), from {scan['skies']:,} simulated skies",
+        f"({abs(ndtri(p / 2)):.1f}σ), from {scan['skies']:,} simulated skies",
         f"  95% limits on the amplitude run from {min(limits):.3f} to {max(limits):.3f}",
     ]
 

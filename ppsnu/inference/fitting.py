@@ -5,7 +5,7 @@ r"""Refit the cosmology under both, and compare $\chi^2$, residuals and evidence
 # %% auto #0
 __all__ = ['FIT_DATA', 'fit']
 
-# %% ../../nbs/inference/49a_fit.ipynb #eb16c24e
+# %% ../../nbs/inference/49a_fit.ipynb #52d3f35e
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -15,15 +15,16 @@ import jax
 import numpy as np
 
 from ..data.bandpowers import Dataset, Measurement
-from ..data.catalogue import combine
+from ..data.catalogue import combine_with_cmb
 from .comparison import score
 from .model import BestFit, Model
 from .result import Result
 from ..physics.checks import Floats, known
+from ..physics.compiling import briefly
 from ..physics.primordial import PowerFunction, PowerLaw, parameters_of
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/49a_fit.ipynb #6a915647
+# %% ../../nbs/inference/49a_fit.ipynb #be78ab1d
 FIT_DATA = ("planck_ttteee", "lowl_tt", "lowl_ee")
 
 
@@ -32,14 +33,13 @@ def _drawn(model: Model) -> list[Any]:
 
 
 def _band_powers(model: Model, best: BestFit) -> list[Floats]:
-    basis = model.theory.basis()
-    sets = [Dataset.project(each, basis) if basis else each for each in _drawn(model)]
+    sets = [each.in_basis(model.theory.basis()) for each in _drawn(model)]
 
     def expected(point: dict[str, Any]) -> list[Any]:
-        seen, values = model.evaluate(point)[0], model.parameters.fixed | point
-        return [each.at(values).expected(seen, values["A_planck"]) for each in sets]
+        seen, (placed, A_planck) = model.evaluate(point)[0], model.data_at(sets, point)
+        return [each.expected(seen, A_planck) for each in placed]
 
-    return list(jax.device_get(jax.jit(expected)(best.parameters)))
+    return list(jax.device_get(briefly(expected)(best.parameters)))
 
 
 def _residuals(sets: list[Any], ours: list[Floats], theirs: list[Floats]) -> dict[str, Any]:
@@ -60,7 +60,7 @@ def _residuals(sets: list[Any], ours: list[Floats], theirs: list[Floats]) -> dic
                 panel[key] += values.round(4).tolist()
     return panels
 
-# %% ../../nbs/inference/49a_fit.ipynb #25fe5dba
+# %% ../../nbs/inference/49a_fit.ipynb #ee7b0c47
 def fit(
     spectrum: PowerFunction,
     data: Iterable[str | Dataset] = FIT_DATA,
@@ -77,9 +77,7 @@ def fit(
 
     The `options` are `draws` for the sampler "importance", or those of "nautilus".
     """
-    sets, priors = combine(data), dict(priors or {})
-    if not any(each.windows for each in sets):
-        raise ValueError("Distances do not depend on P(k). Add CMB data.")
+    sets, priors = combine_with_cmb(data), dict(priors or {})
     model = Model(spectrum, sets, priors, theory, reuse_tau=reuse_tau)
     sampler = sampler or ("nautilus" if model.several_peaks else "importance")
     known("sampler for a fit", [sampler], ("importance", "nautilus"))

@@ -5,7 +5,7 @@ r"""Fisher errors, the band of $\mathcal P(k)$, the odds and mock data, for an e
 # %% auto #0
 __all__ = ['Forecast', 'forecast']
 
-# %% ../../nbs/inference/49c_forecast.ipynb #4f0e99e4
+# %% ../../nbs/inference/49c_forecast.ipynb #56b0ead6
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +19,7 @@ from matplotlib.axes import Axes
 from scipy.special import logsumexp
 from scipy.stats import norm
 
-from ..data.bandpowers import Dataset, Measurement
+from ..data.bandpowers import Dataset, Measurement, measurements
 from ..data.catalogue import combine
 from ..data.experiments import Experiment
 from ..data.planck import planck_2015_fit
@@ -29,13 +29,14 @@ from .plots import QUANTILES, plot_band
 from .posterior import Posterior
 from .priors import Priors
 from ..physics.checks import Floats, known, random_seed
+from ..physics.compiling import briefly
 from ..physics.gp import NODE_RANGE
 from ..physics.neutrinos import mass_in_ev, masses_from_delta_tilde
 from ..physics.prediction import Prediction
 from ..physics.primordial import REFERENCE, PowerFunction
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/49c_forecast.ipynb #2f42ec9e
+# %% ../../nbs/inference/49c_forecast.ipynb #0ef7d68e
 _BAND_K = np.geomspace(*NODE_RANGE, 150)
 
 
@@ -63,7 +64,7 @@ class Forecast:
             raise ValueError('The odds need a forecast with free=["mnu"].')
         grid = np.linspace(1e-9, 3, 6000)
         centre = self.truth["mnu"] if mnu is None else mass_in_ev("mnu", mnu)
-        sums = np.sum(jax.jit(jax.vmap(masses_from_delta_tilde))(np.r_[grid, -grid]), axis=1)
+        sums = np.sum(briefly(jax.vmap(masses_from_delta_tilde))(np.r_[grid, -grid]), axis=1)
         normal, inverted = logsumexp(
             norm.logpdf(np.reshape(sums, (2, -1)), centre, self.errors["mnu"]), axis=1
         )
@@ -121,8 +122,8 @@ def _derivatives(model: Posterior, x: Floats) -> Any:
         power = model.parameters.spectrum(point)(jnp.asarray(_BAND_K))
         return ((model.evaluate(point)[0], jnp.log(power / REFERENCE(_BAND_K) + 1e-30)),) * 2
 
-    slopes, values = jax.device_get(jax.jit(jax.jacfwd(outputs, has_aux=True))(x))
-    if not np.isfinite(values[0].tt).all():
+    slopes, values = jax.device_get(briefly(jax.jacfwd(outputs, has_aux=True))(x))
+    if not all(np.isfinite(each).all() for each in jax.tree.leaves(values)):
         outputs(x)  # outside jit, a bad point says what is wrong with it
     return slopes, values
 
@@ -166,12 +167,7 @@ def forecast(
         {"mnu": dist.Uniform(0.0, 1.0)} if "mnu" in free else {}
     )
     settings |= {} if "H0" in (priors or {}) else {"theta_star_100": dist.Uniform(1.03, 1.05)}
-    others = combine(data) if data or not experiment else []
-    for each in others:
-        if not isinstance(each, Measurement):
-            raise ValueError(
-                f"{each.name} is a table of likelihoods, and has no errors. Use lowl_ee."
-            )
+    others = measurements(combine(data) if data or not experiment else [])
     # The experiment's errors follow from the truth, which is not known until the model is made.
     sets: list[Any] = [experiment.sky(planck_2015_fit()), *others] if experiment else others
     model = Posterior(spectrum, sets, settings | dict(priors or {}), theory)
@@ -184,20 +180,19 @@ def forecast(
     x = parameters.priors.to_vector(point)
     slopes, (seen, ln_ratio) = _derivatives(model, x)
 
-    spectra = {name: each @ np.asarray(getattr(seen, name)) for name, each in (basis or {}).items()}
-    prediction = Prediction(**vars(seen) | spectra, ell=np.arange(2, 2509))
+    prediction = model.theory.expand(seen)
     sets[: bool(experiment)] = [experiment.sky(prediction)] if experiment else []
-    folded = [Dataset.project(each, basis) if basis else each for each in sets]
+    folded = [each.in_basis(basis) for each in sets]
 
     def whitened(step: Array) -> tuple[Array, list[Array]]:
         moved = jax.tree.map(lambda value, slope: value + slope @ step, seen, slopes[0])
-        values = parameters.fixed | parameters.priors.to_dict(x + step)
-        means = [each.at(values).expected(moved, values["A_planck"]) for each in folded]
+        placed, A_planck = model.data_at(folded, parameters.priors.to_dict(x + step))
+        means = [each.expected(moved, A_planck) for each in placed]
         return jnp.hstack(
             [each.whiten(mean) for each, mean in zip(folded, means, strict=True)]
         ), means
 
-    jacobian, means = jax.device_get(jax.jit(jax.jacfwd(whitened, has_aux=True))(0 * x))
+    jacobian, means = jax.device_get(briefly(jax.jacfwd(whitened, has_aux=True))(0 * x))
     covariance = _covariance(jacobian, parameters.priors)
     with_hubble = np.vstack([np.eye(len(x)), slopes[0].H0])
     return Forecast(

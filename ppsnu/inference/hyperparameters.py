@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['has_free_scale', 'Conditioned']
 
-# %% ../../nbs/inference/43c_hyperparameters.ipynb #c45487d5
+# %% ../../nbs/inference/43c_hyperparameters.ipynb #3280c569
 from functools import cached_property
 from typing import Any
 
@@ -20,11 +20,12 @@ from jax.scipy.stats import norm
 from .coordinates import Coordinates
 from .posterior import Posterior
 from ..physics.checks import Floats
+from ..physics.compiling import briefly
 from ..physics.gp import GP
 from ..physics.primordial import PowerFunction, Spectrum
 from ..samplers.optimiser import Peak, curvature, find_peak, holding
 
-# %% ../../nbs/inference/43c_hyperparameters.ipynb #665603b4
+# %% ../../nbs/inference/43c_hyperparameters.ipynb #628d27f8
 def has_free_scale(posterior: Posterior) -> bool:
     "Whether the spectrum is a process with standard normal z, and a prior on its length or sigma."
     process, free = posterior.spectrum, posterior.parameters.of_spectrum
@@ -82,7 +83,7 @@ class Conditioned(Coordinates):
                 point
             )
 
-        density, grid = jax.jit(jax.value_and_grad(log_density)), np.ones(len(self._ln_k), bool)
+        density, grid = briefly(jax.value_and_grad(log_density)), np.ones(len(self._ln_k), bool)
         vector, free = np.r_[self.start, 0 * self._ln_k], np.r_[~scales, ~grid]
         peak = find_peak(
             holding(density, vector, free),
@@ -100,7 +101,7 @@ class Conditioned(Coordinates):
         strengths, directions = np.linalg.eigh(hessian[split:, split:])
         self._root = (directions * np.sqrt(strengths.clip(0)))[:, strengths > 0.01].T
         point = self.priors.to_dict(vector[:size])
-        departure = np.asarray(jax.jit(self._matrix)(point)) @ point["z"]
+        departure = np.asarray(briefly(self._matrix)(point)) @ point["z"]
         self._slope = np.asarray(density(vector)[1])[size:] + self._root.T @ (
             self._root @ departure
         )

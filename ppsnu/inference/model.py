@@ -5,26 +5,29 @@
 # %% auto #0
 __all__ = ['refuse_pressing', 'BestFit', 'Model']
 
-# %% ../../nbs/inference/43d_model.ipynb #2007f80b
+# %% ../../nbs/inference/43d_model.ipynb #c80a4ca1
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from importlib.metadata import version
 from typing import Any, cast
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
 from ..data.storage import PathName
-from .coordinates import Coordinates, in_batches
+from .coordinates import Coordinates
 from .hyperparameters import Conditioned, has_free_scale
 from .posterior import Posterior
 from .result import Result
 from .spectrum_samples import spectrum_samples
 from ..physics.checks import Floats, known, number
+from ..physics.compiling import in_batches
 from ..physics.cosmology import Cosmology
 from ..physics.gp import GP
 from ..physics.neutrinos import delta_tilde_from_masses
@@ -56,7 +59,7 @@ def refuse_pressing(
                     "be cut short. Add data, or narrow the priors to lie within the box."
                 )
 
-# %% ../../nbs/inference/43d_model.ipynb #4465b38b
+# %% ../../nbs/inference/43d_model.ipynb #663fcfea
 @dataclass(frozen=True)
 class BestFit:
     "The maximum of a posterior, and each data set's χ² = -2 ln L there."
@@ -87,13 +90,20 @@ class Model(Posterior):
 
     def best_fit(self, chains: Chains | None = None) -> BestFit:
         "The maximum of the posterior. If it has several peaks, `chains` from `draw` say which."
-        c = self._one_peak if chains is None else self._climbable
+        if chains is None or not self.several_peaks:
+            return deepcopy(self._best_of_one_peak)
+        highest = chains.positions[0, chains.log_density[0].argmax()]
+        return self._best_fit(lambda: self._climbable.climb(highest).position)
+
+    @cached_property
+    def _best_of_one_peak(self) -> BestFit:
+        coordinates = self._one_peak
+        return self._best_fit(lambda: coordinates.maximum)
+
+    def _best_fit(self, climb: Callable[[], Floats]) -> BestFit:
         with ThreadPoolExecutor(1) as pool:  # the two compile side by side
-            pool.submit(self._derive, c.start[None])
-            if chains is not None and self.several_peaks:
-                x = c.climb(chains.positions[0, chains.log_density[0].argmax()]).position
-            else:
-                x = c.maximum
+            pool.submit(self._derive, self.coordinates.start[None])
+            x = climb()
         point = self._priors.to_dict(self._inspect(x[None], np.ones(1))[0][0])
         (_, loglikes), _ = self.coordinates.evaluate(x, np.float64(0))
         chi2 = {data.name: -2 * float(each) for data, each in zip(self.data, loglikes, strict=True)}
@@ -160,16 +170,14 @@ class Model(Posterior):
             options = {"draws": draws, "target_accept_prob": 0.95, **options}
         # The density at one point tells apart two spectra or data sets that go by the same name.
         kept = Checkpoint(checkpoint, self.settings() | {"density": f"{c.density(c.start)[0]:.8g}"})
+        chains: Chains
         if sampler == "nautilus":
-            return cast(
-                Chains,
-                run(c.batched(), in_batches(self._cube(kept)), len(c.start), kept, **options),
-            )
-        if sampler == "emcee":
-            return cast(
-                Chains, run(c.batched(2 * max(len(c.start), 8)), self.peak, kept, **options)
-            )
-        return cast(Chains, run(c.density, self.peak, **options))
+            chains = run(c.batched(), in_batches(self._cube(kept)), len(c.start), kept, **options)
+        elif sampler == "emcee":
+            chains = run(c.batched(2 * max(len(c.start), 8)), self.peak, kept, **options)
+        else:
+            chains = run(c.density, self.peak, **options)
+        return chains
 
     def _cube(self, kept: Checkpoint) -> Callable[[Array], tuple[Array, Array]]:
         "nautilus's map. In many dimensions its ellipsoids cannot follow the prior's thin ridges."
@@ -220,9 +228,7 @@ class Model(Posterior):
     def _wavenumbers(self) -> tuple[Floats, Floats]:
         "Where a result reports P(k): the GP's nodes or else paper 1's, and a finer grid."
         nodes = (self.spectrum if isinstance(self.spectrum, GP) else GP()).k
-        return nodes, np.geomspace(
-            nodes[0], nodes[-1], 900 if "tier" in self.theory.describe() else 150
-        )
+        return nodes, np.geomspace(nodes[0], nodes[-1], 900 if self.theory.sharp else 150)
 
     @cached_property
     def _derive(self) -> Callable[[Floats], Any]:
@@ -276,14 +282,11 @@ class Model(Posterior):
 
     def _refuse_unresolved(self, free: Floats, weights: Floats) -> None:
         "The posterior may lie in a corner of the prior that is sharper than the rest."
-        if names := self.parameters.of_spectrum:
+        if self.parameters.of_spectrum:
+            # As many as were drawn from the prior, so that nothing compiles again.
             some = np.random.default_rng(0).choice(free, 33, p=weights / weights.sum())
-            points = [self._priors.to_dict(each) for each in some]
-            if (
-                worst := np.nanmax(
-                    self._missed({n: np.array([each[n] for each in points]) for n in names})
-                )
-            ) >= RESOLVED:
+            points = jax.tree.map(lambda *each: np.array(each), *map(self._priors.to_dict, some))
+            if (worst := self.missed_chi2(self.theory, points)) >= RESOLVED:
                 raise ValueError(f"In the posterior, {too_fine(worst)}")
 
     def _prior_width(self) -> float | None:

@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['temperature_d2', 'spectra_from', 'measure_network', 'train_network']
 
-# %% ../../nbs/inference/45b_network_accuracy.ipynb #66e4bb8b
+# %% ../../nbs/inference/45b_network_accuracy.ipynb #0434b498
 from collections.abc import Callable
-from concurrent.futures import Executor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,7 +16,7 @@ import numpy as np
 
 from ..data.catalogue import dataset
 from ..data.storage import PathName, write
-from .accuracy import unclaimed
+from .accuracy import record, unclaimed
 from ..physics.checks import Floats, count, optional, random_seed
 from ..theory.camb import Camb
 from ..theory.cosmopower import TABLE_1, CosmoPower
@@ -40,7 +39,7 @@ def temperature_d2(ours: Floats, theirs: Floats) -> Floats:
     white = np.hstack([(ours - theirs)[:, : w.shape[1]] @ w.T for w in windows])
     return np.asarray(np.sum(white**2, axis=1))
 
-# %% ../../nbs/inference/45b_network_accuracy.ipynb #6b92c1d6
+# %% ../../nbs/inference/45b_network_accuracy.ipynb #0cc46fc0
 def spectra_from(
     folder: PathName, cosmologies: int, seed: int, **options: Any
 ) -> tuple[Floats, Floats]:
@@ -66,10 +65,7 @@ def _record(ours: Floats, theirs: Floats) -> dict[str, Any]:
         "TT below l = 1500 [%]": relative[:, :1498].max(1),
         "TT at any l [%]": relative.max(1),
     }
-    spread = {
-        name: np.percentile(each, [50, 95, 99, 100]).tolist() for name, each in errors.items()
-    }
-    return {"points": len(ours), "camb_failures": int(np.sum(~solved)), "errors": spread}
+    return record(errors, len(solved))
 
 
 def measure_network(
@@ -102,9 +98,8 @@ def train_network(
     epochs: int = 1500,
     seed: int = 0,
     overwrite: bool = False,
-    workers: int | None = None,
-    executor: Executor | None = None,
     progress: bool = True,
+    **options: Any,
 ) -> CosmoPower:
     "Train the network on `runs` cosmologies, test it on `points` others, and save it in `folder`."
     count("runs", runs, 2, MAX_RUNS)
@@ -113,7 +108,7 @@ def train_network(
     for needed in ("optax", "cosmopower_jax"):  # before the CAMB runs, not after them
         optional(needed, extra="cosmopower")
     folder = Path(folder)
-    options = dict[str, Any](workers=workers, executor=executor, progress=progress)
+    options["progress"] = progress
     path = unclaimed(folder / "network.npz", overwrite)
 
     inputs, spectra = spectra_from(folder / "spectra", runs, random_seed(seed), **options)

@@ -6,7 +6,7 @@
 __all__ = ['HIERARCHY_DATA', 'PAPER_PRIORS', 'MASS_PRIORS', 'Merge', 'mass_priors', 'extra_priors', 'ordering_model',
            'mass_limits', 'join_orderings', 'hierarchy']
 
-# %% ../../nbs/inference/47_ordering.ipynb #88925f29
+# %% ../../nbs/inference/47_ordering.ipynb #04ad8f8f
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -19,7 +19,7 @@ import numpy as np
 import numpyro.distributions as dist
 
 from ..data.bandpowers import Dataset
-from ..data.catalogue import combine
+from ..data.catalogue import combine_with_cmb
 from ..data.storage import PathName
 from .masses import MASS_PARAMETERS
 from .model import BestFit, Model
@@ -27,12 +27,13 @@ from .odds import reweight, slide
 from .parameters import EXTRA_PRIORS
 from .result import Result
 from ..physics.checks import Floats, known, number
+from ..physics.compiling import briefly
 from ..physics.neutrinos import ORDERINGS, PDG_2024, Splittings, mass_floor
 from ..physics.primordial import PowerFunction
 from ..samplers.chains import Chains
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/47_ordering.ipynb #a4f859c2
+# %% ../../nbs/inference/47_ordering.ipynb #89a9cb05
 HIERARCHY_DATA = ("planck_ttteee", "lowl_tt", "lowl_ee", "planck_lensing", "desi_dr2")
 PAPER_PRIORS = {
     "ombh2": dist.Uniform(0.020, 0.024),
@@ -89,8 +90,7 @@ def ordering_model(
     spectrum: PowerFunction | None = None,
 ) -> Model:
     "The model of one ordering, with the prior `mass` and otherwise the paper's or `priors`."
-    if not any(each.windows for each in data):
-        raise ValueError("Distances alone do not measure the neutrino masses. Add CMB data.")
+
     if clash := set(priors or {}) & set(MASS_PARAMETERS):
         raise ValueError(
             f"Choose the prior on the masses with mass_prior, not through {min(clash)}."
@@ -108,7 +108,7 @@ def ordering_model(
         spectrum, data, shared, theory, ordering=ordering, splittings=used, reuse_tau=reuse_tau
     )
 
-# %% ../../nbs/inference/47_ordering.ipynb #6eef74bc
+# %% ../../nbs/inference/47_ordering.ipynb #37fd39ae
 Merge = Callable[[Floats, Floats], Floats]
 
 
@@ -125,7 +125,7 @@ def _carry_over(normal: Model, inverted: Model, chains: Chains) -> tuple[Chains,
         else other.low[mass] + stretch * (x[:, mass] - one.low[mass])
     )
     before, after = (
-        np.sum(jax.jit(jax.vmap(model.parameters.masses))(values), axis=1)
+        np.sum(briefly(jax.vmap(model.parameters.masses))(values), axis=1)
         for model, values in [(normal, x[:, mass]), (inverted, new)]
     )
     moved = slide(x, mass, before, after - before, one.low, one.high)
@@ -200,7 +200,7 @@ def _both_orderings(
     )
     return result, {"value": float(1 / ratio), "error": float(error / ratio)}
 
-# %% ../../nbs/inference/47_ordering.ipynb #346f04bd
+# %% ../../nbs/inference/47_ordering.ipynb #f9056af1
 def _profile(model: Model, limit: float, splittings: Splittings) -> dict[str, Any]:
     floors = [float(mass_floor(ordering, splittings)) for ordering in ORDERINGS]
     top = model.parameters.bounds(model.theory.limits())["mnu"][1]
@@ -233,7 +233,7 @@ def hierarchy(
     the sampler's.
     """
     priors = {**extra_priors(free), **(priors or {})}
-    by_ordering, sets = mass_priors(mass_prior, lightest_min), combine(data)
+    by_ordering, sets = mass_priors(mass_prior, lightest_min), combine_with_cmb(data)
     model = partial(
         ordering_model,
         sets,

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['TAU_PRIORS', 'EXTRA_PRIORS', 'Parameters']
 
-# %% ../../nbs/inference/42c_parameters.ipynb #20dcbb6a
+# %% ../../nbs/inference/42c_parameters.ipynb #b408b466
 from collections.abc import Mapping
+from dataclasses import fields
 from numbers import Real
 from typing import Any
 
@@ -18,7 +19,7 @@ from .priors import Priors, describe, support
 from ..physics.checks import known
 from ..physics.cosmology import EXTRA_PARAMETERS, Cosmology
 from ..physics.neutrinos import PDG_2024, Splittings, mass_in_ev
-from ..physics.primordial import PowerFunction, Spectrum, parameters_of
+from ..physics.primordial import PowerFunction, parameters_of, spectrum_at
 
 # %% ../../nbs/inference/42c_parameters.ipynb #b9dfdec6
 TAU_PRIORS = {"2015": dist.Normal(0.067, 0.023), "2018": dist.Normal(0.0506, 0.0086)}
@@ -57,7 +58,7 @@ def _with_defaults(given: Mapping[str, Any], tau_is_measured: bool) -> dict[str,
         settings |= {chosen[0]: given[chosen[0]]} if chosen else {name: default}
     return settings | {name: given[name] for name in EXTRA_PARAMETERS if name in given}
 
-# %% ../../nbs/inference/42c_parameters.ipynb #34380fa9
+# %% ../../nbs/inference/42c_parameters.ipynb #d79e37ed
 class Parameters:
     "The free and the fixed parameters of a model, and the physics that they stand for."
 
@@ -86,15 +87,18 @@ class Parameters:
             priors,
             [*_DEFAULTS, *_INSTEAD_OF, "rdrag", *EXTRA_PARAMETERS, *of_data, *of_spectrum],
         )
+        arrays = {
+            "neutrino_masses",
+            *(n for n, each in of_spectrum.items() if not _is_scalar(each)),
+        }
         for name, prior in priors.items():
-            if name not in ("z", "heights", "places", "neutrino_masses") and not _is_scalar(prior):
+            if name not in arrays and not _is_scalar(prior):
                 raise ValueError(
                     f"{name}: {prior!r} is neither a number nor a prior on one. "
                     "Give a NumPyro distribution, such as Uniform(low, high) or Normal(mean, sd)."
                 )
-        if isinstance(spectrum, Spectrum):
-            spectrum = spectrum.at({name: priors[name] for name in priors if name in of_spectrum})
-            of_spectrum = spectrum.parameters()
+        spectrum = spectrum_at(spectrum, {n: priors[n] for n in priors if n in of_spectrum})
+        of_spectrum = parameters_of(spectrum)
         settings = _with_defaults(priors, tau_is_measured) | of_spectrum
         settings |= {name: priors.get(name, each) for name, each in of_data.items()}
         free = {name: p for name, p in settings.items() if isinstance(p, dist.Distribution)}
@@ -109,23 +113,13 @@ class Parameters:
 
     def spectrum(self, values: Mapping[str, Any]) -> PowerFunction:
         "The primordial spectrum at `values` of the free parameters."
-        if not isinstance(self._spectrum, Spectrum):
-            return self._spectrum
-        return self._spectrum.at({name: values[name] for name in self.of_spectrum})
+        return spectrum_at(self._spectrum, {name: values[name] for name in self.of_spectrum})
 
     def cosmology(self, values: Mapping[str, Any]) -> Cosmology:
         "The cosmology at `values` of the free parameters."
         every = {**self.fixed, **values}
         every["neutrino_masses"] = self.masses(every[self.masses.name])
-        names = (
-            "ombh2",
-            "omch2",
-            "tau",
-            "H0",
-            "theta_star_100",
-            "neutrino_masses",
-            *EXTRA_PARAMETERS,
-        )
+        names = [field.name for field in fields(Cosmology)]
         return Cosmology(**{name: every[name] for name in names if name in every})
 
     def describe(self) -> dict[str, Any]:

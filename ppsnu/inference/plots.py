@@ -57,7 +57,7 @@ def label(name: str) -> str:
         return {"z": "z", "P": r"10^9\mathcal{P}"}[indexed[1]] + f"_{{{indexed[2]}}}"
     return _LABELS.get(name, r"\mathrm{" + re.sub(r"[^A-Za-z0-9]", r"\\ ", name) + "}")
 
-# %% ../../nbs/inference/40a_plots.ipynb #5b224326
+# %% ../../nbs/inference/40a_plots.ipynb #d76dacc9
 QUANTILES = (0.025, 0.16, 0.5, 0.84, 0.975)
 
 
@@ -115,7 +115,7 @@ def plot_band(
             label=["95% of whole spectra", None],
         )
     ax.set_ylabel(r"$10^9\,\mathcal{P}(k)$")
-    ax.legend(frameon=False)
+    ax.legend(frameon=False, fontsize="small", loc="upper right")
     return ax
 
 
@@ -132,13 +132,16 @@ def plot_tilt(
     ax.legend(frameon=False)
     return ax
 
-# %% ../../nbs/inference/40a_plots.ipynb #aaa33344
+# %% ../../nbs/inference/40a_plots.ipynb #78310d78
 def plot_triangle(samples: Sequence[Any], names: Sequence[str]) -> Figure:
     "Marginal posteriors of `names`, for each of some GetDist `samples`."
     from getdist.plots import get_subplot_plotter  # slow to import
 
     plotter = get_subplot_plotter(width_inch=max(3.5, 1.3 * len(names)))
     plotter.settings.axes_labelsize, plotter.settings.axes_fontsize = 14, 12
-    plotter.triangle_plot(list(samples), list(names), filled=True, contour_colors=PALETTE)
+    plotter.settings.legend_fontsize = 12 + len(names)
+    # Later contours are lines, so that they hide nothing.
+    filled = [True] + [False] * (len(samples) - 1)
+    plotter.triangle_plot(list(samples), list(names), filled=filled, contour_colors=PALETTE)
     figure: Figure = plotter.fig
     return figure

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['Point', 'Posterior']
 
-# %% ../../nbs/inference/43a_posterior.ipynb #6a7d3e9c
+# %% ../../nbs/inference/43a_posterior.ipynb #f78d9e59
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import jax
 import jax.numpy as jnp
@@ -21,15 +21,17 @@ from ..data.bandpowers import Dataset
 from ..data.catalogue import combine
 from ..data.low_multipoles import LOW_L_EE
 from .parameters import Parameters
-from ..physics.checks import Real, is_traced, number
+from ..physics.checks import Real, is_traced, number, numpy_for
+from ..physics.compiling import briefly, compiled
 from ..physics.neutrinos import PDG_2024, Splittings
 from ..physics.prediction import Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, PowerLaw
 from ..theory.base import Expansion, Theory
 from ..theory.emulator import Emulator
 
-# %% ../../nbs/inference/43a_posterior.ipynb #2ea0c542
+# %% ../../nbs/inference/43a_posterior.ipynb #f4278f1f
 Point = Mapping[str, Any]
+_Set = TypeVar("_Set", bound=Dataset)
 
 
 def _zero_where_undefined(log_density: Callable[[Any], Array]) -> Callable[[Any], Array]:
@@ -49,7 +51,7 @@ def _zero_where_undefined(log_density: Callable[[Any], Array]) -> Callable[[Any]
 
     return safe
 
-# %% ../../nbs/inference/43a_posterior.ipynb #f98fc58d
+# %% ../../nbs/inference/43a_posterior.ipynb #2d845eae
 class Posterior:
     "The posterior of a cosmology and a primordial `spectrum`, given `data` and `priors`."
 
@@ -85,26 +87,31 @@ class Posterior:
         )
         self._priors = self.parameters.priors
         self._start = self.parameters.start(self.theory.limits())
+        self._missed: dict[Theory, Callable[[Point], Array]] = {}
         serving = self.theory.serving(self.parameters.cosmology(self._start))
-        self.theory = serving.resolving(self._missed_in_prior)
+        examples = {
+            name: np.r_[[self._start[name]], self._priors.examples[name]]
+            for name in self.parameters.of_spectrum
+        }
+        self.theory = serving.resolving(lambda theory: self.missed_chi2(theory, examples))
         self._limits, basis = self.theory.limits(), self.theory.basis()
         self._start = self.parameters.start(self._limits)
-        self.folded = self.data if basis is None else [each.project(basis) for each in self.data]
-        self._loglike = jax.jit(_zero_where_undefined(lambda point: self.loglikes(point).sum()))
-        self._log_posterior = jax.jit(_zero_where_undefined(self._unguarded))
+        self.folded = [each.project(basis) for each in self.data]
+        self._loglike = compiled(_zero_where_undefined(lambda point: self.loglikes(point).sum()))
+        self._log_posterior = compiled(_zero_where_undefined(self._unguarded))
 
-    def _missed_in_prior(self, theory: Theory) -> float:
-        "The most that `theory` misses of some spectra from the prior."
+    def missed_chi2(self, theory: Theory, points: Point) -> float:
+        "The most that `theory` misses of the spectra at `points`, which go by name and row."
 
         def missed(point: Point) -> Any:
             return theory.missed_chi2(self.parameters.spectrum(point))
 
-        if names := self.parameters.of_spectrum:
-            examples = {n: np.r_[[self._start[n]], self._priors.examples[n]] for n in names}
-            self._missed = jax.jit(jax.vmap(missed))
-            each = np.asarray(self._missed(examples))
-        if not names or np.isnan(each[0]):
-            each = np.array([missed(self._start)])  # concrete, so a bad spectrum says what is wrong
+        rows = {name: points[name] for name in self.parameters.of_spectrum}
+        each = np.full(1, np.nan)
+        if rows:
+            each = np.asarray(self._missed.setdefault(theory, briefly(jax.vmap(missed)))(rows))
+        if np.isnan(each[0]):  # outside jit, a bad spectrum says what is wrong with it
+            each = np.array([missed({name: values[0] for name, values in rows.items()})])
         return float(np.nanmax(each))
 
     def physics(self, point: Point) -> tuple[Any, PowerFunction]:
@@ -123,9 +130,14 @@ class Posterior:
         observables, _ = self.evaluate(point, physics)
         return self._loglikes_of(self.folded, observables, point)
 
-    def _loglikes_of(self, data: list[Dataset], seen: Observables, point: Point) -> Array:
+    def data_at(self, sets: Iterable[_Set], point: Point) -> tuple[list[_Set], Real]:
+        "`sets` with their own parameters at `point`, and Planck's calibration there."
         values = {**self.parameters.fixed, **point}
-        return jnp.stack([each.at(values).loglike(seen, values["A_planck"]) for each in data])
+        return [each.at(values) for each in sets], values["A_planck"]
+
+    def _loglikes_of(self, data: list[Dataset], seen: Observables, point: Point) -> Array:
+        sets, A_planck = self.data_at(data, point)
+        return jnp.stack([each.loglike(seen, A_planck) for each in sets])
 
     def loglike_gain(self, theory: Theory, point: Point) -> Array:
         "ln L at `point` by another `theory`, less that by this model's own."
@@ -135,14 +147,9 @@ class Posterior:
     def _unguarded(self, point: Point) -> Array:
         return self.loglikes(point).sum() + self._priors.log_density(point)
 
-    def _call(self, compiled: Callable[[Point], Array], point: Point) -> Array:
+    def _call(self, density: Callable[[Point], Array], point: Point) -> Array:
         self._priors.validate(point)
-        value = compiled(
-            {
-                name: jnp.asarray(v, float) if is_traced(v) else np.asarray(v, float)
-                for name, v in point.items()
-            }
-        )
+        value = density({name: numpy_for(v).asarray(v, float) for name, v in point.items()})
         if not is_traced(value) and not np.isfinite(value):
             self.loglikes(point)  # outside jit, a bad point says what is wrong with it
         return value
@@ -155,7 +162,7 @@ class Posterior:
         "The spectra and the expansion history at `point`."
         self._priors.validate(point)
         if isinstance(self.theory, Expansion):
-            return Prediction(**{**vars(self.evaluate(point)[0]), "ell": np.arange(2, 30)})
+            return self.theory.expand(self.evaluate(point)[0])
         return self.theory(*self.physics(point))
 
     def loglike(self, point: Point) -> Array:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['support', 'describe', 'Priors']
 
-# %% ../../nbs/inference/42a_priors.ipynb #15d3aa6d
+# %% ../../nbs/inference/42a_priors.ipynb #c1b2bacc
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -17,6 +17,7 @@ import numpyro.distributions as dist
 from jax import Array
 
 from ..physics.checks import Floats, known
+from ..physics.compiling import briefly
 
 # %% ../../nbs/inference/42a_priors.ipynb #fc76fd4f
 def support(name: str, prior: dist.Distribution) -> tuple[Any, Any]:
@@ -49,7 +50,7 @@ def describe(prior: Any) -> str:
         names = names[1:]
     return f"{type(prior).__name__}({', '.join(describe(getattr(prior, n)) for n in names)})"
 
-# %% ../../nbs/inference/42a_priors.ipynb #484bbd9f
+# %% ../../nbs/inference/42a_priors.ipynb #1b168e07
 class Priors:
     "Independent priors on named parameters, each a number or an array."
 
@@ -58,7 +59,7 @@ class Priors:
         for name, prior in priors.items():
             low, high = support(name, prior)
             if np.any(low < (floor := floors.get(name, -np.inf))):
-                kept = float(1 - prior.cdf(floor)) if high > floor else 0.0
+                kept = 1 - float(briefly(prior.cdf)(floor)) if high > floor else 0.0
                 if not kept > 1e-6:
                     raise ValueError(f"{name} ~ {describe(prior)} lies below its floor, {floor:g}.")
                 low, self._ln_kept = floor, self._ln_kept + np.log(kept)
@@ -114,7 +115,7 @@ class Priors:
                 for (n, p), key in zip(self.priors.items(), keys, strict=True)
             }
 
-        examples = dict(jax.device_get(jax.jit(draw)()))
+        examples = dict(jax.device_get(briefly(draw)()))
         for name, draws in examples.items():
             if not np.isfinite(draws).all():
                 raise ValueError(

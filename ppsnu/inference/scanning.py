@@ -5,7 +5,7 @@ r"""$\Delta\chi^2$ and amplitude limits at hundreds of frequencies, with the loo
 # %% auto #0
 __all__ = ['KINDS', 'Search', 'upper_limit', 'global_p_value', 'oscillating', 'scan']
 
-# %% ../../nbs/inference/49b_scan.ipynb #19d91a3c
+# %% ../../nbs/inference/49b_scan.ipynb #8b9aee16
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -18,31 +18,26 @@ import numpyro.distributions as dist
 from jax import Array
 from scipy.special import softmax
 
-from ..data.bandpowers import Dataset, Measurement
-from ..data.catalogue import combine
+from ..data.bandpowers import Dataset, measurements
+from ..data.catalogue import combine_with_cmb
 from .comparison import score
-from .coordinates import in_batches
 from .fitting import FIT_DATA
 from .model import Model
 from .posterior import Posterior
 from .result import Result
 from ..physics.checks import Floats, count, known, number, random_seed
+from ..physics.compiling import briefly, in_batches
 from ..physics.features import LinearOscillation, LogOscillation
 from ..physics.primordial import PowerLaw
 from ..theory.base import Theory
 
-# %% ../../nbs/inference/49b_scan.ipynb #82be3109
+# %% ../../nbs/inference/49b_scan.ipynb #942841e4
 class Search:
     "The linear response of a `posterior` with a free oscillation, about the power law at `centre`."
 
     def __init__(self, posterior: Posterior, centre: Mapping[str, Any], frequencies: Floats):
         self.posterior, self._priors = posterior, posterior.parameters.priors
-        self._sets: list[Any] = posterior.folded
-        for each in self._sets:
-            if not isinstance(each, Measurement):
-                raise ValueError(
-                    f"{each.name} is a table of likelihoods, and cannot be simulated. Use lowl_ee."
-                )
+        self._sets = measurements(posterior.folded)
         self.centre = {**centre, "amplitude": 0.0, "frequency": frequencies[0], "phase": 0.0}
         names = self._priors.names
         x, unit = self._priors.to_vector(self.centre), np.eye(len(names))
@@ -78,12 +73,8 @@ class Search:
 
     def _seen(self, x: Array) -> tuple[list[Any], Any, Any]:
         point = self._priors.to_dict(x)
-        values = self.posterior.parameters.fixed | point
-        return (
-            [each.at(values) for each in self._sets],
-            self.posterior.evaluate(point)[0],
-            values["A_planck"],
-        )
+        sets, A_planck = self.posterior.data_at(self._sets, point)
+        return sets, self.posterior.evaluate(point)[0], A_planck
 
     def _mean(self, x: Array) -> Array:
         sets, *seen = self._seen(x)
@@ -99,7 +90,7 @@ class Search:
     def skies(self, skies: int, seed: int, **feature: float) -> Floats:
         "The same for simulations of the best power law, with a `feature` if one is given."
 
-        @jax.jit
+        @briefly
         def simulate(x: Array, keys: Array) -> Array:
             sets, seen, A_planck = self._seen(x)
             parts = [
@@ -125,7 +116,7 @@ class Search:
         best = np.linalg.solve(self.precision, overlaps)
         return best, -np.sum(best * overlaps, axis=1)
 
-# %% ../../nbs/inference/49b_scan.ipynb #cabda696
+# %% ../../nbs/inference/49b_scan.ipynb #a744cf20
 def upper_limit(best: Floats, precision: Floats) -> float:
     "The 95% limit on the amplitude, for a Gaussian in (a, b)."
     edges = np.linspace(0, np.hypot(*best) + 5 / np.sqrt(np.linalg.eigvalsh(precision)[0]), 201)
@@ -139,7 +130,7 @@ def upper_limit(best: Floats, precision: Floats) -> float:
 
 
 def global_p_value(least: Any, simulated: Floats) -> Any:
-    "The p-value of a scan's `least` Δχ², given those of `simulated` skies."
+    "The p-value of a scan's `least` Δχ², given those of simulated skies."
     return (1 + np.searchsorted(np.sort(simulated), least, side="right")) / (1 + len(simulated))
 
 
@@ -170,25 +161,12 @@ def scan(
 ) -> Result:
     "The power law's posterior, with `findings` for oscillations of frequency `low` to `high`."
     known("kind of oscillation", [kind], KINDS)
-    (_, least, most), sets = KINDS[kind], combine(data)
-    low = float(
-        number(
-            "low", least if low is None else low, least / 2, most, "The emulator resolves no more."
-        )
-    )
-    high = float(
-        number(
-            "high",
-            most if high is None else high,
-            1.001 * low,
-            most,
-            "The emulator resolves no more.",
-        )
-    )
+    (_, least, most), sets = KINDS[kind], combine_with_cmb(data)
+    fix = "The emulator resolves no more."
+    low = float(number("low", least if low is None else low, least / 2, most, fix))
+    high = float(number("high", most if high is None else high, 1.001 * low, most, fix))
     grid = np.linspace(low, high, count("frequencies", frequencies, 2, 10_000))
     count("skies", skies, 20, 100_000)
-    if not any(each.windows for each in sets):
-        raise ValueError("Distances do not depend on P(k). Add CMB data.")
 
     baseline = Model(PowerLaw(), sets, priors, theory, reuse_tau=reuse_tau)
     with ThreadPoolExecutor(1) as pool:  # the two compile side by side

@@ -5,7 +5,9 @@
 # %% auto #0
 __all__ = ['main']
 
-# %% ../../nbs/interfaces/61b_cli.ipynb #3010d1a8
+# %% ../../nbs/interfaces/61b_cli.ipynb #851ec659
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -20,9 +22,10 @@ from platformdirs import user_cache_path
 import ppsnu
 from .options import parser
 
-# %% ../../nbs/interfaces/61b_cli.ipynb #b044fa5d
+# %% ../../nbs/interfaces/61b_cli.ipynb #4e509f01
 _FOR_SNLE = {"simulator", "f_sky", "simulations", "rounds", "members", "validate", "test_points"}
 _FOR_SNLE |= {"solver"}
+_FOR_EXPLICIT = {"free", "free_spectrum", "check"}
 
 
 def _as_arguments(command: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -65,7 +68,6 @@ def _analyse(
     command: str,
     out: Path | None = None,
     overwrite: bool = False,
-    check: int | None = None,
     executor: Any = None,
     **options: Any,
 ) -> int:
@@ -81,8 +83,9 @@ def _analyse(
         raise ValueError(f"--{min(misplaced).replace('_', '-')} needs --method snle.")
     if "test_points" in options:
         options["validate"] = True
-    if implicit and (explicit := options.keys() & {"free", "free_spectrum"} or check and {"check"}):
+    if implicit and (explicit := _FOR_EXPLICIT & options.keys()):
         raise ValueError(f"--{min(explicit).replace('_', '-')} needs the explicit method.")
+    check = options.pop("check", None)
     if executor and check is None and "solver" not in options:
         raise ValueError("--scheduler is for CAMB or CLASS runs. It needs --check or --solver.")
     theory = _theory(options, executor)
@@ -115,8 +118,10 @@ def _train(
 
     if "epochs" in options and not network:
         raise ValueError("--epochs needs --network.")
-    if network if "free" in options else emulator:
-        raise ValueError("--emulator needs --free, and --network takes neither.")
+    if emulator and "free" not in options:
+        raise ValueError("--emulator needs --free.")
+    if network and "free" in options:
+        raise ValueError("The network has no extensions. Give --network or --free.")
     kind = "network" if network else "emulator"
     out, job = out or Path("results") / kind, train_network if network else train
     if "free" in options:
@@ -141,6 +146,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     command = options.pop("command")
     if arguments is None:  # the process is ours
         _keep_compiled_code()
+        gc.set_threshold(200_000)  # importing and tracing make many objects, and little garbage
+        atexit.register(gc.freeze)  # nor is any worth collecting on the way out
     try:
         with ExitStack() as cleanup:
             if address := options.pop("scheduler", None):

@@ -30,7 +30,7 @@ from ..theory.camb import SETTINGS
 
 _Theory: Any = optional("cobaya.theory", extra="cobaya").Theory
 
-# %% ../../nbs/interfaces/63_cobaya.ipynb #a2c21a58
+# %% ../../nbs/interfaces/63_cobaya.ipynb #80aa41df
 _COSMOLOGY = ("ombh2", "omch2", "tau", "H0", "theta_star_100", "mnu", "w", "w0", "wa", "nnu")
 _DISTANCES = ("Hubble", "angular_diameter_distance", "comoving_radial_distance")
 _UNITS = {"muK2": 1, "FIRASmuK2": 1, "K2": 1e-12, "FIRASK2": 1e-12, "1": 1e-12 / T_CMB**2}
@@ -56,7 +56,7 @@ class Emulator(_Theory):  # type: ignore[misc]
         self._emulator = ppsnu.Emulator.load(self.file)
         self._masses = Masses("mnu", None, self.ordering)
         self._z, self._causes, self._compiled = np.zeros(1), set[str](), jax.jit(self._predict)
-        self._table = Tabulated(TABLE_K, PowerLaw()(TABLE_K))
+        self._given: Any = None  # the last external P(k)
 
     def initialize_with_params(self) -> None:
         given = set(self.input_params)
@@ -122,7 +122,10 @@ class Emulator(_Theory):  # type: ignore[misc]
             if given.get("log_regular", True)
             else given["k"]
         )
-        return Tabulated(k, given["Pk"]).ratio
+        # In a step that moves only the cosmology, P(k) is as it was.
+        if not np.array_equal(table := np.array([k, given["Pk"]]), self._given):
+            self._table, self._given = Tabulated(*table), table
+        return self._table.ratio
 
     def calculate(self, state: dict[str, Any], want_derived: bool = True, **values: float) -> bool:
         values = _without_standard({name: np.float64(value) for name, value in values.items()})

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Feature', 'LogOscillation', 'LinearOscillation', 'Bump', 'Step', 'Cutoff', 'Bins', 'Knots', 'Parametric']
 
-# %% ../../nbs/physics/07_features.ipynb #2df38727
+# %% ../../nbs/physics/07_features.ipynb #f3f77682
 from collections.abc import Callable, Mapping
 from inspect import signature
 from typing import Any, ClassVar, NamedTuple, Self
@@ -28,10 +28,11 @@ from ppsnu.physics.primordial import (
     is_rough,
     number_or_prior,
     parameters_of,
+    spectrum_at,
     value_of,
 )
 
-# %% ../../nbs/physics/07_features.ipynb #6ea63893
+# %% ../../nbs/physics/07_features.ipynb #a4f2bb14
 class _Setting(NamedTuple):
     "A parameter's limits, its default prior, and the widest prior that leaves one peak."
 
@@ -76,7 +77,7 @@ class Feature(Spectrum):
     def at(self, values: Mapping[str, Parameter]) -> Self:
         known("parameter", values, self.parameters())
         of_base = {name: value for name, value in values.items() if name not in self.values}
-        base = self.base.at(of_base) if isinstance(self.base, Spectrum) else self.base
+        base = spectrum_at(self.base, of_base)
         return self._with(
             base, {name: values.get(name, each) for name, each in self.values.items()}
         )

@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['KERNELS', 'NODE_RANGE', 'MAX_NODES', 'GP']
 
-# %% ../../nbs/physics/06_gp.ipynb #2d179376
+# %% ../../nbs/physics/06_gp.ipynb #fad36600
 import math
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any, Self
 
 import equinox as eqx
@@ -16,11 +15,11 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import numpyro.distributions as dist
+import scipy.linalg
 from jax import Array
-from jax.scipy.linalg import solve_triangular
 from jax.typing import ArrayLike
 
-from .checks import Floats, Real, checked, count, known, number
+from .checks import Floats, Real, checked, count, is_traced, known, number, numpy_for
 from ppsnu.physics.primordial import (
     REFERENCE,
     Parameter,
@@ -29,32 +28,32 @@ from ppsnu.physics.primordial import (
     is_rough,
     number_or_prior,
     parameters_of,
+    spectrum_at,
     value_of,
 )
 
-# %% ../../nbs/physics/06_gp.ipynb #f9c225b1
-KERNELS: dict[str, Callable[[Array], Array]] = {
-    "squared-exponential": lambda r: jnp.exp(-(r**2) / 2),
-    "matern52": lambda r: (1 + 5**0.5 * abs(r) + 5 * r**2 / 3) * jnp.exp(-(5**0.5) * abs(r)),
-    "matern32": lambda r: (1 + 3**0.5 * abs(r)) * jnp.exp(-(3**0.5) * abs(r)),
-    "matern12": lambda r: jnp.exp(-abs(r)),
+# %% ../../nbs/physics/06_gp.ipynb #b5c298ac
+KERNELS: dict[str, Callable[[Any, Any], Any]] = {
+    "squared-exponential": lambda r, exp: exp(-(r**2) / 2),
+    "matern52": lambda r, exp: (1 + 5**0.5 * abs(r) + 5 * r**2 / 3) * exp(-(5**0.5) * abs(r)),
+    "matern32": lambda r, exp: (1 + 3**0.5 * abs(r)) * exp(-(3**0.5) * abs(r)),
+    "matern12": lambda r, exp: exp(-abs(r)),
 }
 
 
-def _correlation(kernel: str, ln_k: ArrayLike, ln_nodes: ArrayLike, length: Real) -> Array:
-    return KERNELS[kernel]((jnp.asarray(ln_k)[..., None] - ln_nodes) / length)
+def _correlation(kernel: str, ln_k: Any, ln_nodes: Floats, length: Real) -> Any:
+    xp = numpy_for(ln_k, length)
+    return KERNELS[kernel]((ln_k[..., None] - ln_nodes) / xp.asarray(length), xp.exp)
 
 
-@partial(jax.jit, static_argnums=0, inline=True)
-def _node_weights(kernel: str, ln_nodes: Floats, length: Real) -> Array:
-    "L⁻ᵀ for unit variance."
-    identity = jnp.eye(len(ln_nodes))
-    factor = jnp.linalg.cholesky(
-        _correlation(kernel, ln_nodes, ln_nodes, length) + 1e-10 * identity
-    )
-    return jnp.asarray(solve_triangular(factor, identity, lower=True).T)
+def _node_weights(kernel: str, ln_nodes: Floats, length: Real) -> Any:
+    "L⁻ᵀ for unit variance. A fixed length is factorised here, and not at each call."
+    identity = np.eye(len(ln_nodes))
+    linalg = jax.scipy.linalg if is_traced(length) else scipy.linalg
+    covariance = _correlation(kernel, ln_nodes, ln_nodes, length) + 1e-10 * identity
+    return linalg.solve_triangular(linalg.cholesky(covariance), identity)
 
-# %% ../../nbs/physics/06_gp.ipynb #26925cf1
+# %% ../../nbs/physics/06_gp.ipynb #8865e127
 NODE_RANGE = (1.429e-4, 1.791e-1)
 MAX_NODES = 2000
 
@@ -121,16 +120,16 @@ class GP(Spectrum):
     def departures(self, k: ArrayLike, z: Any = None) -> Array:
         "ln P/P_mean at `k`, for `z`. Without one, the matrix that takes any z to it."
         ln_nodes, length = np.log(self.k), value_of("length", self.length)
-        with jax.ensure_compile_time_eval():  # a fixed length is factorised once, not at each call
-            weights = _node_weights(self.kernel, ln_nodes, length)
-        shapes = _correlation(self.kernel, jnp.log(k), ln_nodes, length)
-        return jnp.asarray(
-            value_of("sigma", self.sigma) * (shapes @ (weights if z is None else weights @ z))
-        )
+        weights = _node_weights(self.kernel, ln_nodes, length)
+        shapes = _correlation(self.kernel, numpy_for(k).log(k), ln_nodes, length)
+        if z is not None:
+            weights = weights @ numpy_for(z).asarray(z)
+        return jnp.asarray(value_of("sigma", self.sigma) * (shapes @ weights))
 
     def __call__(self, k: ArrayLike) -> Array:
-        k, z = jnp.asarray(k, float), value_of("z", self.z, np.zeros(self.nodes))
-        return jnp.asarray(self.mean(k) * jnp.exp(self.departures(k, z)))
+        k = numpy_for(k).asarray(k, float)
+        z = value_of("z", self.z, np.zeros(self.nodes))
+        return jnp.asarray(self.mean(jnp.asarray(k)) * jnp.exp(self.departures(k, z)))
 
     @property
     def rough(self) -> bool:
@@ -153,5 +152,5 @@ class GP(Spectrum):
         known("parameter", values, self.parameters())
         of_mean = {name: value for name, value in values.items() if name not in own}
         own |= {name: value for name, value in values.items() if name in own}
-        mean = self.mean.at(of_mean) if isinstance(self.mean, Spectrum) else self.mean
+        mean = spectrum_at(self.mean, of_mean)
         return type(self)(self.nodes, mean=mean, k_range=self.k_range, kernel=self.kernel, **own)

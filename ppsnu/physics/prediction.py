@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SPECTRA', 'Observables', 'Prediction']
 
-# %% ../../nbs/physics/09_prediction.ipynb #c9a13268
+# %% ../../nbs/physics/09_prediction.ipynb #709f15fd
 from typing import Any
 
 import equinox as eqx
@@ -16,7 +16,7 @@ from jax.typing import ArrayLike
 from numpy.typing import NDArray
 
 from .background import Background
-from .checks import Real, checked
+from .checks import Real, checked, numpy_for
 
 # %% ../../nbs/physics/09_prediction.ipynb #a7ac3737
 SPECTRA = ("tt", "te", "ee", "pp")
@@ -33,17 +33,16 @@ class Observables(eqx.Module):
     rdrag: Real | None = None
     background: Background | None = None
 
-# %% ../../nbs/physics/09_prediction.ipynb #2097e290
+# %% ../../nbs/physics/09_prediction.ipynb #3b7b0e6b
 _PEAK_RANGES = {"tt": (50, 2e5), "te": (0.2, 5e3), "ee": (2e-3, 2e3), "pp": (1e-9, 3e-6)}
 
 
-def _in_our_units(name: str, spectrum: Array) -> Array:
+def _in_our_units(name: str, spectrum: Any) -> Any:
+    finite = numpy_for(spectrum).isfinite(spectrum)
     spectrum = checked(
-        spectrum,
-        jnp.isfinite(spectrum),
-        lambda: f"{name} is not finite at l = {2 + jnp.isfinite(spectrum).argmin()}.",
+        spectrum, finite, lambda: f"{name} is not finite at l = {2 + finite.argmin()}."
     )
-    peak, (low, high) = jnp.abs(spectrum[18:]).max(), _PEAK_RANGES[name]
+    peak, (low, high) = abs(spectrum[18:]).max(), _PEAK_RANGES[name]
     wanted = "[L(L+1)]² C_L/2π" if name == "pp" else "D_l = l(l+1) C_l/2π in µK², not C_l or K²"
     return checked(
         spectrum,
@@ -74,10 +73,10 @@ class Prediction(Observables):
             raise ValueError("ell must list every multipole from 2 (or 0) up to at least 20.")
         for name, spectrum in zip(SPECTRA, (tt, te, ee, pp), strict=True):
             if spectrum is not None:
-                spectrum = jnp.asarray(spectrum, float)
-                if spectrum.shape != ell.shape:
-                    raise ValueError(f"{name} has shape {spectrum.shape}, but ell {ell.shape}.")
-                spectrum = _in_our_units(name, spectrum[2 - int(ell[0]) :])
+                values = numpy_for(spectrum).asarray(spectrum, float)
+                if values.shape != ell.shape:
+                    raise ValueError(f"{name} has shape {values.shape}, but ell {ell.shape}.")
+                spectrum = jnp.asarray(_in_our_units(name, values[2 - int(ell[0]) :]))
             setattr(self, name, spectrum)
         self.H0, self.rdrag, self.background = H0, rdrag, background
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['nuts']
 
-# %% ../../nbs/samplers/32_nuts.ipynb #ed6c5d35
+# %% ../../nbs/samplers/32_nuts.ipynb #526bd12c
 import os
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
@@ -19,17 +19,18 @@ from numpyro.infer.util import ParamInfo
 from tqdm import tqdm
 
 from ..physics.checks import Floats, count, number, random_seed
+from ..physics.compiling import briefly, xla_options
 from .chains import MAX_STORED, Chains, Whitening
 from .optimiser import Peak, ValueAndGradient
 
-# %% ../../nbs/samplers/32_nuts.ipynb #0f7733e5
+# %% ../../nbs/samplers/32_nuts.ipynb #151b15c6
 class _Potential:
     "-ln density in whitened coordinates. It uses the gradient it is given, which saves compiling."
 
     def __init__(self, density: ValueAndGradient, whitening: Whitening):
         self.density, self.whitening = density, whitening
-        self._position = jax.jit(lambda y: whitening(y)[0])
-        self._with_force = jax.jit(jax.value_and_grad(self._linearised))
+        self._position = briefly(lambda y: whitening(y)[0])
+        self._with_force = briefly(jax.value_and_grad(self._linearised))
 
     def _linearised(self, y: Array, value: Array, gradient: Array) -> Array:
         x, ln_jacobian = self.whitening(y)
@@ -54,7 +55,7 @@ def _starts(potential: _Potential, chains: int, seed: int) -> list[Any]:
             return starts
     raise ValueError("The density is zero all around its peak, so no chain can start.")
 
-# %% ../../nbs/samplers/32_nuts.ipynb #07de64dc
+# %% ../../nbs/samplers/32_nuts.ipynb #f250cf97
 _BLOCK = 50
 
 
@@ -81,7 +82,7 @@ def nuts(
     potential = _Potential(density, whitening)
     initialise, transition = hmc(potential, algo="NUTS")
 
-    @jax.jit
+    @briefly
     def begin(start: ParamInfo, chain: int) -> Any:
         key = jax.random.fold_in(jax.random.key(seed), chain)
         return initialise(
@@ -100,16 +101,15 @@ def nuts(
 
     starts = _starts(potential, chains, seed)
     states = [begin(start, chain) for chain, start in enumerate(starts)]
-    advance = (
-        jax.jit(lambda state: jax.lax.scan(draw, state, length=_BLOCK)).lower(states[0]).compile()
-    )
+    block = jax.jit(lambda state: jax.lax.scan(draw, state, length=_BLOCK)).lower(states[0])
+    advance = block.compile(xla_options())
     blocks, stop = -(-(warmup + draws) // _BLOCK), Event()
 
     def run(state: Any) -> list[Floats]:
         history: list[Any] = []
         while len(history) < blocks and not stop.is_set():
-            state, block = advance(state)
-            history.append(jax.device_get(block))
+            state, drawn = advance(state)
+            history.append(jax.device_get(drawn))
             bar.update(_BLOCK)
         return [
             np.concatenate(part)[warmup : warmup + draws] for part in zip(*history, strict=True)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LMAX', 'TABLE_K', 'DISTANCE_TO_CMB', 'ONE_AT_A_TIME', 'Theory', 'within', 'Expansion', 'Solver']
 
-# %% ../../nbs/theory/21_theory.ipynb #7f496926
+# %% ../../nbs/theory/21_theory.ipynb #314fca65
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
@@ -21,13 +21,13 @@ from scipy.interpolate import make_interp_spline
 from tqdm import tqdm
 
 from ..physics.background import Background
-from ..physics.checks import Floats, Real, checked, count, is_traced
+from ..physics.checks import Floats, Real, checked, count, is_traced, numpy_for
 from ..physics.cosmology import Cosmology
 from ..physics.prediction import SPECTRA, Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, tabulate
 from .resolution import RESOLVED, missed_chi2, too_fine
 
-# %% ../../nbs/theory/21_theory.ipynb #100138d8
+# %% ../../nbs/theory/21_theory.ipynb #52bc3e9b
 LMAX = 2508
 
 
@@ -35,16 +35,17 @@ class Theory:
     "A map from a cosmology and a primordial spectrum to what can be observed."
 
     differentiable: ClassVar[bool] = True
+    sharp: ClassVar[bool] = False  # whether it was chosen to resolve sharp features
 
     def __call__(self, cosmology: Cosmology, spectrum: PowerFunction) -> Prediction:
         "Lensed spectra at every multipole, and the expansion history."
-        raise NotImplementedError
+        return self.expand(self.evaluate(cosmology, spectrum)[0])
 
     def evaluate(
         self, cosmology: Cosmology, spectrum: PowerFunction
     ) -> tuple[Observables, dict[str, Real]]:
         "The same as coefficients of `basis`, and where the model lies within the `limits`."
-        return self(cosmology, spectrum), {}
+        raise NotImplementedError
 
     def serving(self, cosmology: Cosmology) -> "Theory":
         "This theory, or the form of it that has the parameters of `cosmology`."
@@ -57,6 +58,14 @@ class Theory:
     def basis(self) -> dict[str, Floats] | None:
         "For each spectrum, the matrix from coefficients to multipoles. None if they are the same."
         return None
+
+    def expand(self, seen: Observables) -> Prediction:
+        "What `evaluate` gave, at every multipole."
+        basis, xp = self.basis() or {}, numpy_for(seen)
+        spectra = {name: each @ xp.asarray(getattr(seen, name)) for name, each in basis.items()}
+        parts = vars(seen) | spectra
+        size = LMAX - 1 if parts["tt"] is None else len(parts["tt"])
+        return Prediction(ell=np.arange(2, 2 + size), **parts)
 
     def missed_chi2(self, spectrum: PowerFunction) -> Real:
         "The χ² at stake in structure of `spectrum` that `evaluate` would pass over."
@@ -100,7 +109,7 @@ class Expansion(Theory):
             raise ValueError("With rdrag as a parameter there is no θ*. Give H0 instead.")
         return Observables(H0=cosmology.H0, background=Background(cosmology, cosmology.H0)), {}
 
-# %% ../../nbs/theory/21_theory.ipynb #0c48b665
+# %% ../../nbs/theory/21_theory.ipynb #a0e9e0d5
 TABLE_K = np.geomspace(1e-6, 100, 16001)
 DISTANCE_TO_CMB = 13900.0  # Mpc; close enough to say which multipole a wavenumber reaches
 ONE_AT_A_TIME = RLock()  # CAMB keeps global state, so threads must take turns
@@ -131,9 +140,8 @@ class Solver(Theory):
 
     def _run(self, cosmology: Cosmology, table: Array | Floats) -> tuple[Floats, Floats]:
         power = np.asarray(table)
-        if not _is_resolved(
-            power, stride=2, top=0.6
-        ):  # beyond that, lensing averages what is missed
+        # Beyond k = 0.6, lensing averages what is missed.
+        if not _is_resolved(power, stride=2, top=0.6):
             raise ValueError("P(k) has a jump, or structure finer than 0.002 in ln k. Smooth it.")
         concrete = jax.tree.map(float, cosmology)
         with ONE_AT_A_TIME:
@@ -158,6 +166,11 @@ class Solver(Theory):
         found = dict(zip(distinct, bar, strict=True))
         parts = zip(*(found[row.tobytes()] for row in rows), strict=True)
         return tuple(np.reshape(part, batch + part[0].shape) for part in parts)
+
+    def evaluate(
+        self, cosmology: Cosmology, spectrum: PowerFunction
+    ) -> tuple[Observables, dict[str, Real]]:
+        return self(cosmology, spectrum), {}
 
     def __call__(self, cosmology: Cosmology, spectrum: PowerFunction) -> Prediction:
         table = tabulate(spectrum, jnp.asarray(TABLE_K))

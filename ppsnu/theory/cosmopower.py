@@ -20,11 +20,11 @@ from ..physics.background import Background
 from ..physics.checks import Real, checked, optional
 from ..physics.cosmology import Cosmology
 from ..physics.gp import GP
-from ..physics.prediction import Observables, Prediction
+from ..physics.prediction import Observables
 from ..physics.primordial import REFERENCE, PowerFunction, value_of
-from .base import LMAX, Theory, within
+from .base import Theory, within
 
-# %% ../../nbs/theory/29b_cosmopower.ipynb #484d1865
+# %% ../../nbs/theory/29b_cosmopower.ipynb #fe702d8d
 TABLE_1 = {"ombh2": (0.015, 0.03), "omch2": (0.05, 0.3), "H0": (50.0, 90.0), "tau": (0.01, 0.3)}
 _Z_RANGE = (-4.5, 4.5)  # as far as 60,000 normal draws reach
 
@@ -101,9 +101,6 @@ class CosmoPower(Theory):
         return Observables(
             tt=self.predict(inputs), H0=H0, background=Background(cosmology, H0)
         ), where
-
-    def __call__(self, cosmology: Cosmology, spectrum: PowerFunction) -> Prediction:
-        return Prediction(ell=np.arange(2, LMAX + 1), **vars(self.evaluate(cosmology, spectrum)[0]))
 
     def missed_chi2(self, spectrum: PowerFunction) -> Real:
         return 0 * _nodes(spectrum).sum()

@@ -5,7 +5,7 @@ r"""Lensed spectra and their gradients for any $\mathcal P(k)$, from one small f
 # %% auto #0
 __all__ = ['NEGLIGIBLE', 'FINE_BOX', 'Emulator']
 
-# %% ../../nbs/theory/27_emulator.ipynb #57bb6238
+# %% ../../nbs/theory/27_emulator.ipynb #33ac80e8
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -21,7 +21,7 @@ from jax import Array
 
 from ..data.storage import PathName, flatten, read, unflatten, write
 from ..physics.background import Background, hubble_from_distance
-from ..physics.checks import Floats, Real, checked
+from ..physics.checks import Floats, Real, checked, is_traced, numpy_for
 from ..physics.cosmology import Cosmology
 from ..physics.prediction import SPECTRA, Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, PowerLaw, is_rough, tabulate
@@ -33,14 +33,16 @@ from .polynomials import Polynomial
 from .resolution import RESOLVED, missed_chi2, spline_matrix, too_fine
 from .response import Tier, standard_omch2, to_cube, variables
 
-# %% ../../nbs/theory/27_emulator.ipynb #65d11d4f
+# %% ../../nbs/theory/27_emulator.ipynb #050ecc9b
 _AMPLITUDE = "ln P/P_ref above k = 0.02/Mpc, as a share of its range"
 
 
 def _share_of_reach(tier: Tier, ratio: Array) -> Array:
     "How far P(k) strays, in the window where it comes nearest to the end of the training range."
     growth = tier.growth
-    shares = jax.lax.stop_gradient(growth.amplitudes(ratio)) / growth.reach
+    shares = (
+        growth.amplitudes(numpy_for(ratio).asarray(jax.lax.stop_gradient(ratio))) / growth.reach
+    )
 
     def problem() -> str:
         worst = int(np.abs(shares).argmax())
@@ -51,10 +53,10 @@ def _share_of_reach(tier: Tier, ratio: Array) -> Array:
             f"{np.exp(reach):.2g}. Use ppsnu.Camb() for this model."
         )
 
-    share = jnp.abs(shares).max()
+    share: Array = abs(shares).max()
     return checked(share, share <= 1, problem)
 
-# %% ../../nbs/theory/27_emulator.ipynb #c35a561f
+# %% ../../nbs/theory/27_emulator.ipynb #806f46b6
 @dataclass(frozen=True, eq=False, repr=False)
 class Emulator(Theory):
     "CAMB's lensed spectra for any P(k), differentiable. Get one from `Emulator.load`."
@@ -95,21 +97,21 @@ class Emulator(Theory):
                 f"This emulator has {has}, and not {wanted or 'plain ΛCDM'}. "
                 "Use ppsnu.Camb() for this model."
             )
+        if wanted not in self._extended:
+            box, extension = self.extensions[wanted]
+            self._extended[wanted] = Emulator(
+                self.box | box,
+                self.provenance | {"extension": wanted},
+                self.accuracy,
+                np.c_[self.variable_ranges, extension.ranges],
+                *extension.apply(self.recombination, self.smooth),
+                extends=wanted,
+            )
         return self._extended[wanted]
 
     @cached_property
     def _extended(self) -> dict[str, "Emulator"]:
-        return {
-            name: Emulator(
-                self.box | box,
-                self.provenance | {"extension": name},
-                self.accuracy,
-                np.c_[self.variable_ranges, extension.ranges],
-                *extension.apply(self.recombination, self.smooth),
-                extends=name,
-            )
-            for name, (box, extension) in self.extensions.items()
-        }
+        return {}
 
     def _check_value(self) -> Floats:
         "Every output at one arbitrary point. NumPy computes it, so nothing has to compile."
@@ -156,7 +158,7 @@ class Emulator(Theory):
         return fine(self.smooth, x, tau, ratio) if fine else self.smooth(x, tau, ratio)
 
     def _ratio(self, spectrum: PowerFunction, ln_kd: Floats, distance: Real) -> Array:
-        k = jnp.asarray(np.exp(ln_kd) / distance)
+        k = jnp.asarray(np.exp(ln_kd) / numpy_for(distance).asarray(distance))
         return tabulate(spectrum, k) / REFERENCE(k)
 
     def evaluate(
@@ -168,6 +170,7 @@ class Emulator(Theory):
         self, cosmology: Cosmology, spectrum: PowerFunction, fine: Fine | None
     ) -> tuple[Observables, dict[str, Real]]:
         where, x, H0, rdrag, distance = self._geometry(cosmology)
+        where = where if is_traced(where) else jax.device_get(where)
         where = {name: within(name, where[name], *ends) for name, ends in self.box.items()}
         ratio_at = partial(self._ratio, spectrum, distance=distance)
         ratio = fine.read(ratio_at, is_rough(spectrum)) if fine else ratio_at(self.smooth.ln_kd)
@@ -185,7 +188,7 @@ class Emulator(Theory):
     def __call__(self, cosmology: Cosmology, spectrum: PowerFunction) -> Prediction:
         if cosmology.extension != self.extends:
             return self.serving(cosmology)(cosmology, spectrum)
-        missed = 0.0 if isinstance(spectrum, PowerLaw) else self.missed_chi2(spectrum)
+        missed = self.missed_chi2(spectrum)
 
         def smooth() -> Prediction:
             return _predict(self, cosmology, spectrum, missed)
@@ -208,6 +211,8 @@ class Emulator(Theory):
         return _Sharp(self, confined=missed >= RESOLVED).resolving(missed_by)
 
     def missed_chi2(self, spectrum: PowerFunction) -> Real:
+        if isinstance(spectrum, PowerLaw):
+            return 0.0
         dense, to_dense = self._between_nodes
         ratio = self._ratio(spectrum, np.r_[dense, self.smooth.ln_kd], DISTANCE_TO_CMB)
         return missed_chi2(dense, ratio[: len(dense)], to_dense @ ratio[len(dense) :])
@@ -240,15 +245,20 @@ class Emulator(Theory):
         return {"name": "Emulator", **self.provenance}
 
 
+def _spoilt(seen: Observables, guard: Real) -> Observables:
+    "`seen`, or NaN if `guard` is."
+    names = (*SPECTRA, "H0", "rdrag")
+    return replace(seen, **{name: getattr(seen, name) + guard for name in names})
+
+
 def _predict(
     theory: Theory, cosmology: Cosmology, spectrum: PowerFunction, missed: Real
 ) -> Prediction:
     guard = 0 * checked(missed, missed < RESOLVED, lambda: too_fine(missed))
-    short, basis = theory.evaluate(cosmology, spectrum)[0], theory.basis() or {}
-    spectra = {name: basis[name] @ getattr(short, name) + guard for name in SPECTRA}
-    return Prediction(ell=np.arange(2, LMAX + 1), **vars(short) | spectra)
+    seen = theory.evaluate(cosmology, spectrum)[0]
+    return theory.expand(_spoilt(seen, guard) if is_traced(guard) else seen)
 
-# %% ../../nbs/theory/27_emulator.ipynb #f951ab57
+# %% ../../nbs/theory/27_emulator.ipynb #7dbeb66b
 NEGLIGIBLE = 0.1
 FINE_BOX = {
     "ombh2": (0.0198, 0.0248),
@@ -263,6 +273,8 @@ _FINE_LIMITS = FINE_BOX | {_POTENTIAL: (0.3, 2.0)}
 
 class _Sharp(Theory):
     "An `emulator` through its fine tier."
+
+    sharp = True
 
     def __init__(self, emulator: Emulator, confined: Any):
         assert emulator.fine
@@ -284,10 +296,7 @@ class _Sharp(Theory):
             )
             for name, ends in _FINE_LIMITS.items()
         )
-        guard = 0 * sum(held)
-        return replace(
-            seen, **{name: getattr(seen, name) + guard for name in (*SPECTRA, "H0", "rdrag")}
-        ), where
+        return _spoilt(seen, 0 * sum(held)), where
 
     def missed_chi2(self, spectrum: PowerFunction) -> Real:
         return self.fine.missed_chi2(

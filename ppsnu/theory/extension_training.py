@@ -5,7 +5,7 @@ r"""What the ΛCDM emulator misses of CAMB runs with $w_0$ and $w_a$, or with $N
 # %% auto #0
 __all__ = ['extended_at', 'extension_design', 'with_extension']
 
-# %% ../../nbs/theory/29f_extension_training.ipynb #7fbd03de
+# %% ../../nbs/theory/29f_extension_training.ipynb #f532117b
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -25,12 +25,12 @@ from ppsnu.theory.training import (
     fit_response,
     level_and_shape,
     ln_recombination,
-    mixed_kernels,
+    mixed,
     node_kernels,
     places,
 )
 
-# %% ../../nbs/theory/29f_extension_training.ipynb #0e716e8a
+# %% ../../nbs/theory/29f_extension_training.ipynb #39475fa1
 def extended_at(unit: Floats, name: str) -> Cosmology:
     "The cosmology at a point of the nine-dimensional unit cube, for the extension `name`."
     box = BOXES[name]
@@ -79,7 +79,7 @@ def with_extension(
         Polynomial(fit.exponents @ np.eye(x.shape[1], dtype=int)[early], fit.coefficients),
         tt=change(tier.tt, tt, tier.nodes),
         ee=change(tier.ee, ee, tier.nodes),
-        mixed=change(tier.mixed, mixed_kernels(tt, te, ee, tier.mixing), tier.nodes),
+        mixed=change(tier.mixed, mixed(tt, te, ee, tier.mixing[:, None]), tier.nodes),
         pp=change(tier.pp, pp, tier.potential_nodes),
     )
     return replace(emulator, extensions=emulator.extensions | {name: (BOXES[name], extension)})

@@ -21,15 +21,17 @@ from scipy.optimize import minimize
 
 from ..physics.checks import Floats
 
-# %% ../../nbs/theory/25_polynomials.ipynb #fe3dd44e
+# %% ../../nbs/theory/25_polynomials.ipynb #4d9744f7
 Exponents = NDArray[np.int_]
 
 
 def _terms(x: Array | Floats, exponents: Exponents) -> Any:
     "Each product of Chebyshev polynomials, for x in JAX or NumPy."
     xp, degrees = x.__array_namespace__(), np.arange(exponents.max() + 1)
-    table = xp.cos(xp.acos(x)[..., None] * degrees).reshape(*x.shape[:-1], -1)
-    factors = table[..., exponents.T + len(degrees) * np.arange(x.shape[-1])[:, None]]
+    table = xp.cos(xp.acos(x)[..., None] * degrees)
+    # With an index in the place of this product, XLA takes a cosine for each factor of each term.
+    choices = 1.0 * (degrees[:, None] == exponents.T[:, None])
+    factors = xp.einsum("...in,int->...it", table, choices, optimize=True)
     return reduce(mul, xp.unstack(factors, axis=-2))
 
 
