@@ -14,8 +14,12 @@ DATA_CELLS := $(if $(PPSNU_DATA),--flags needs_data)
 reconstruct: .venv/core
 	$(BIN)/ppsnu reconstruct $(ARGS)
 
-# The tests run side by side, so threads within each would only compete.
-test: export OMP_NUM_THREADS = 1
+# The tests run side by side, so threads within each would only compete. They share what they
+# compile, and compile all of it as ppsnu does its own functions.
+test outputs: export OMP_NUM_THREADS = 1
+test outputs: export JAX_COMPILATION_CACHE_DIR = $(CURDIR)/.compiled
+test outputs: export JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS = 0.1
+test outputs: export XLA_FLAGS = --xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=1
 test: .venv/dev
 	$(if $(PPSNU_DATA),,@echo "Set PPSNU_DATA to run the cells and tests that need Planck's larger files.")
 	$(BIN)/nbdev-test --timing $(DATA_CELLS)
@@ -38,6 +42,7 @@ papers: export
 	PPSNU_PAPERS=$(CURDIR)/results/papers $(BIN)/nbdev-test nbs/papers --save --flags needs_data --cell-timeout 0 --n-workers 1
 	$(BIN)/nbdev-clean
 
+readme site: export PYTHONPATH = $(CURDIR)/tools
 readme: .venv/dev $(QUARTO_ENV)
 	$(WITH_QUARTO) $(BIN)/nbdev-readme
 

@@ -4,7 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from distributed import Client, LocalCluster
 from hypothesis import settings
+
+from ppsnu.interfaces.cli import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -30,6 +33,23 @@ def ppsnu(command):
         return subprocess.run(line, cwd=cwd, capture_output=True, text=True, check=False)
 
     return run
+
+
+@pytest.fixture
+def in_process(tmp_path, monkeypatch):
+    """Run a line of the manual in `tmp_path`, with options that make it smaller."""
+    monkeypatch.chdir(tmp_path)
+    return lambda line, smaller="": main([*line.split()[1:], *smaller.split()])
+
+
+@pytest.fixture(scope="module")
+def client():
+    """A Dask cluster on this machine."""
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
 
 
 @pytest.fixture(scope="session")

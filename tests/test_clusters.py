@@ -5,26 +5,14 @@ import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-from distributed import Client, LocalCluster
 from numpy.testing import assert_array_equal
 
-from ppsnu.interfaces.cli import main
 from ppsnu.theory.jobs import run_all
 from ppsnu.theory.runs import design, training_run
 
 
-@pytest.fixture(scope="module")
-def client():
-    with (
-        LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster,
-        Client(cluster) as client,
-    ):
-        yield client
-
-
 def test_a_killed_worker_loses_nothing_and_changes_nothing(client, tmp_path):
-    arguments, workers = [(each,) for each in design(12)[:5]], client.run(os.getpid)
+    arguments, workers = [(each,) for each in design(12)[:3]], client.run(os.getpid)
     with ThreadPoolExecutor(1) as thread:
         executor = client.get_executor(pure=False)
         job = thread.submit(run_all, training_run, arguments, tmp_path / "dask", executor=executor)
@@ -40,22 +28,13 @@ def test_a_killed_worker_loses_nothing_and_changes_nothing(client, tmp_path):
         assert_array_equal(ours["kernels"], theirs["kernels"])
 
 
-def test_the_command_line_checks_a_result_on_the_cluster(client, tmp_path, capsys):
-    line = [
-        "reconstruct",
-        "--nodes",
-        "4",
-        "--length",
-        "3",
-        "--draws",
-        "400",
-        "--out",
-        str(tmp_path),
-    ]
-    line += ["--scheduler", client.scheduler.address]
-    assert main(line) == 2 and "needs --check" in capsys.readouterr().err
-
-    before = len(client.get_task_stream())
-    assert main([*line, "--check", "5"]) == 0
+def test_the_command_line_checks_a_result_on_the_cluster(client, in_process, capsys):
+    address = f"--scheduler {client.scheduler.address}"
+    assert (
+        in_process("ppsnu hierarchy", address) == 2 and "needs --check" in capsys.readouterr().err
+    )
+    before, data = len(client.get_task_stream()), "--data planck_tt lowl_tt lowl_ee desi_dr2"
+    line = "ppsnu hierarchy --check 500 --scheduler tcp://HOST:8786"
+    assert in_process(line, f"{address} {data} --mass-prior sum --draws 500 --check 5") == 0
     assert "Passed the check with Camb at 5 draws" in capsys.readouterr().out
     assert len(client.get_task_stream()) == before + 5

@@ -1,31 +1,58 @@
-"""The guides run their own Python. Their shell lines must at least be commands that exist."""
+"""The notebooks run the manual's Python. These tests see to its shell lines, at a smaller size."""
 
 import json
 import re
-import shlex
 from pathlib import Path
 
 import pytest
 
-from ppsnu.interfaces.options import parser
+import ppsnu as pn
 
-PAGES = sorted((Path(__file__).parents[1] / "nbs").glob("guides/*.ipynb"))
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "nbs" / "index.ipynb", *ROOT.glob("nbs/guides/*.ipynb")]
 TEXT = "\n".join(
     "".join(cell["source"]) for page in PAGES for cell in json.loads(page.read_bytes())["cells"]
 )
-LINES = sorted(set(re.findall(r"^ppsnu ([a-z]+ --.*)$", TEXT, re.MULTILINE)))
+BLOCKS = "".join(re.findall(r"```sh\n(.*?)```", TEXT, re.DOTALL))
+LINES = sorted({line.partition("#")[0].strip() for line in BLOCKS.splitlines()} - {"make test"})
 
 
 def test_every_command_has_an_example():
-    assert {line.split()[0] for line in LINES} == {
-        "reconstruct",
-        "hierarchy",
-        "fit",
-        "scan",
-        "train",
-    }
+    commands = {line.split()[1] for line in LINES}
+    assert commands == {"reconstruct", "hierarchy", "fit", "scan", "train"}
 
 
 @pytest.mark.parametrize("line", LINES)
-def test_a_documented_line_is_accepted(line):
-    assert parser().parse_args(shlex.split(line)).command == line.split()[0]
+def test_some_test_holds_the_line(line):
+    assert any(f'"{line}"' in path.read_text() for path in ROOT.glob("tests/test_*.py"))
+
+
+def test_hierarchy(in_process, data_files):
+    assert in_process("ppsnu hierarchy --out run") == 0
+    assert pn.load("run").findings["odds"]["value"] > 3 and Path("run/ordering.png").exists()
+
+
+def test_hierarchy_with_dark_energy(in_process, data_files, capsys):
+    in_process("ppsnu hierarchy --free w0 wa --mass-prior degenerate --check", "5 --draws 100")
+    assert "Passed the check with Camb at 5 draws" in capsys.readouterr().out
+    assert pn.load("results/hierarchy").parameters["w0"]["mean"] > -0.8  # DESI has -0.42 ± 0.21
+
+
+def test_hierarchy_with_a_free_spectrum(in_process, data_files):
+    in_process("ppsnu hierarchy --free-spectrum", "--draws 50")
+    result = pn.load("results/hierarchy")
+    assert "z_20" in result.samples and result.findings["odds"]["value"] > 2
+
+
+def test_reconstruct_with_free_hyperparameters(in_process):
+    in_process("ppsnu reconstruct --length 0.4 3 --sigma 0.01 0.5", "--draws 50")
+    result = pn.load("results/reconstruct")
+    assert result.settings["priors"]["length"] == "LogUniform(0.4, 3)"
+    assert result.quantile("sigma", 0.5) < 0.05  # the prior's median is 0.07
+
+
+def test_scan(in_process):
+    assert in_process("ppsnu scan --kind log", "--frequencies 50") == 0
+    found = pn.load("results/scan").findings["scan"]
+    assert len(found["frequency"]) == 50 and found["local_p_value"] < found["global_p_value"]
+    assert Path("results/scan/scan.png").exists()

@@ -45,6 +45,14 @@ def test_a_killed_nautilus_run_resumes_and_agrees_with_nuts(by_nuts, command, pp
     assert summary["mnu_upper_95"] == pytest.approx(by_nuts.findings["mnu_upper_95"], rel=0.06)
 
 
+def test_a_loaded_result_is_checked_with_a_model_of_each_ordering(by_nuts, tmp_path):
+    by_nuts.save(tmp_path)
+    loaded, emulator = pn.load(tmp_path), pn.Emulator.load()
+    with pytest.raises(ValueError, match="inverted ordering, and no model has"):
+        loaded.check_with(emulator, model=by_nuts.models[0])
+    assert loaded.check_with(emulator, model=by_nuts.models).scatter < 1e-6
+
+
 def test_no_draw_lies_below_the_floor_of_its_ordering(by_nuts):
     floors = np.where(by_nuts.samples["delta_tilde"] >= 0, 0.058157, 0.099746)
     assert np.all(by_nuts.samples["mnu"] > floors) and by_nuts.converged

@@ -1,6 +1,8 @@
 import json
+import shlex
 import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,9 +14,12 @@ from ppsnu.interfaces.cli import main
 
 
 @pytest.fixture(scope="module")
-def default_run(ppsnu, tmp_path_factory):
-    home = tmp_path_factory.mktemp("home")
-    run = ppsnu("reconstruct", cwd=home)
+def default_run(command, tmp_path_factory):
+    home, makefile = tmp_path_factory.mktemp("home"), Path(__file__).parents[1] / "Makefile"
+    # It uses this environment, and does not make one of its own.
+    here = ["-f", makefile, "-o", ".venv/core", f"BIN={Path(command).parent}"]
+    line = [*shlex.split("make reconstruct"), *here]
+    run = subprocess.run(line, cwd=home, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr
     return home / "results" / "reconstruct", run
 

@@ -8,25 +8,26 @@ import ppsnu as pn
 from ppsnu.interfaces.cli import main
 
 EMBEDDED = ["planck_tt", "lowl_tt", "lowl_ee", "desi_dr2"]
-SMALL = {"simulations": 1000, "rounds": 3, "members": 2, "draws": 4000}
+SCHEDULE = {"simulations": 1000, "rounds": 3, "members": 2, "draws": 4000}
+SMALL = " ".join(f"--{name} {value}" for name, value in SCHEDULE.items())
+SMALL += f" --test-points 50 --data {' '.join(EMBEDDED)}"
 
 
-def test_a_killed_run_resumes_to_the_same_answer(command, ppsnu, tmp_path):
-    arguments = ["hierarchy", "--method", "snle", "--data", *EMBEDDED, "--out", str(tmp_path)]
-    arguments += [f"--{name}={value}" for name, value in SMALL.items()]
-    process = subprocess.Popen([command, *arguments, "--quiet"])
-    while process.poll() is None and not (tmp_path / "ppsnu-checkpoint.npz").exists():
+def test_a_killed_run_resumes_and_is_validated(command, in_process, tmp_path, capsys):
+    line = "ppsnu hierarchy --method snle --validate --out run"
+    process = subprocess.Popen([command, *line.split()[1:], *SMALL.split(), "--quiet"])
+    while process.poll() is None and not (tmp_path / "run" / "ppsnu-checkpoint.npz").exists():
         time.sleep(0.05)
     process.kill()
     assert process.wait() == -9
 
-    run = ppsnu(*arguments)
-    assert run.returncode == 0, run.stderr
-    assert "0/3" not in run.stderr and "by member" in run.stdout
-    summary = json.loads((tmp_path / "summary.json").read_text())
-    assert pn.load(tmp_path).summary() == summary
+    assert in_process(line, SMALL) == 0
+    printed = capsys.readouterr()
+    assert "1/3" in printed.err and "0/3" not in printed.err and "by member" in printed.out
+    summary = json.loads((tmp_path / "run" / "summary.json").read_text())
+    assert pn.load("run").summary() == summary and summary["validation"]["points"] == 50
 
-    unbroken = pn.hierarchy_snle(EMBEDDED, **SMALL, progress=False).findings["odds"]
+    unbroken = pn.hierarchy_snle(EMBEDDED, **SCHEDULE, progress=False).findings["odds"]
     assert summary["odds"]["by_round"] == pytest.approx(unbroken["by_round"], rel=1e-6)
     assert summary["odds"]["value"] == pytest.approx(unbroken["value"], rel=1e-6)
 

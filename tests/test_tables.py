@@ -33,15 +33,12 @@ def test_any_spelling_reads_the_same(
     assert_array_equal(read_table(path)[:2], np.array(CELLS, float).T)
 
 
-def test_a_table_of_the_best_power_law_fits_as_well_as_it(ppsnu, tmp_path):
+def test_a_table_of_the_best_power_law_fits_as_well_as_it(in_process, tmp_path):
     data = ["planck_tt", "lowl_tt", "lowl_ee"]
     best = pn.Model(data=data).best_fit().parameters
     power = pn.PowerLaw(logA=best["logA"], ns=best["ns"])(K)
-    np.savetxt(tmp_path / "table.csv", np.c_[K, power][::-1], delimiter=",", header="k,P")
-    run = ppsnu(
-        "fit", "--table", tmp_path / "table.csv", "--data", *data, "--out", tmp_path / "run"
-    )
-    assert run.returncode == 0, run.stderr
+    np.savetxt("spectrum.txt", np.c_[K, power][::-1], delimiter=",", header="k,P")
+    assert in_process("ppsnu fit --table spectrum.txt --out run", f"--data {' '.join(data)}") == 0
     summary = json.loads((tmp_path / "run" / "summary.json").read_text())
     assert abs(summary["delta_chi2"]) < 0.02 and (tmp_path / "run" / "residuals.png").exists()
     assert summary["comparison"]["ln_evidence_ratio"]["value"] > 5  # it has two parameters fewer

@@ -21,7 +21,7 @@ from ..physics.checks import Floats
 from ..physics.compiling import briefly, compiled, in_batches
 from ..samplers.optimiser import Peak, find_peak
 
-# %% ../../nbs/inference/43b_coordinates.ipynb #329eb1a7
+# %% ../../nbs/inference/43b_coordinates.ipynb #a9d262f0
 class Coordinates:
     "The vector that samplers move: its bounds, a start, a scale, and the density over it."
 
@@ -100,7 +100,7 @@ class Coordinates:
     @cached_property
     def of_rows(self) -> Callable[[Floats], tuple[Floats, Floats]]:
         "For many vectors at once: the log density, and each data set's ln L."
-        return in_batches(self._inside)
+        return in_batches(self._inside, 125)  # nautilus asks for 250 at a time
 
     def batched(self, width: int | None = None) -> Callable[[Floats], Floats]:
         "The log density alone, in batches of a `width` that suits the caller."

@@ -41,7 +41,7 @@ def briefly(function: Callable[..., Any]) -> Callable[..., Any]:
     "The same for a `function` that is called only a few hundred times."
     return compiled(function, level=0)
 
-# %% ../../nbs/physics/01b_compiling.ipynb #e63fcaf3
+# %% ../../nbs/physics/01b_compiling.ipynb #2c4fd4e1
 def in_batches(function: Callable[[Array], Any], width: int = 250) -> Callable[[Floats], Any]:
     "`function` of a vector, as a compiled function of any number of rows that returns NumPy."
     of_batch = compiled(jax.vmap(function))
@@ -50,9 +50,9 @@ def in_batches(function: Callable[[Array], Any], width: int = 250) -> Callable[[
         return jax.device_get(of_batch(batch))
 
     def apply(rows: Floats) -> Any:
-        first, *others = np.resize(rows, (-(-len(rows) // width), width, rows.shape[1]))
+        batches = np.resize(rows, (-(-len(rows) // width), width, rows.shape[1]))
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            parts = [run(first), *pool.map(run, others)]  # the first call compiles
+            parts = list((pool.map if len(batches) > 1 else map)(run, batches))
         return jax.tree.map(lambda *each: np.concatenate(each)[: len(rows)], *parts)
 
     return apply
