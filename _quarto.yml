@@ -4,12 +4,15 @@ format:
     css: styles.css
     toc: true
     tbl-colwidths: false
-    code-overflow: wrap
+    grid:
+      sidebar-width: 230px
+      body-width: 900px
+      margin-width: 190px
 
 website:
   navbar:
     background: primary
     search: true
   sidebar:
-    style: floating
+    style: docked
     collapse-level: 1

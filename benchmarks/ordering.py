@@ -1,12 +1,15 @@
-"""Check the default ordering analysis against nautilus and CAMB, and try the other priors.
+"""Check the default ordering analysis, and print Markdown. Name parts to run only those.
 
-It prints Markdown, and takes about a quarter of an hour on two cores.
+priors: each prior on the masses, the extensions, and nautilus (7 minutes on two cores).
+snle: three seeds against the explicit likelihood (4 minutes). camb: 200 draws (6 minutes).
 """
+
+import sys
 
 import ppsnu as pn
 
 
-def main() -> None:
+def priors() -> None:
     variants = {
         "`delta-tilde`": {},
         "`delta-tilde`, by nautilus": {"sampler": "nautilus"},
@@ -18,15 +21,31 @@ def main() -> None:
         "`delta-tilde`, with `nnu` free": {"free": ["nnu"]},
     }
     print("| prior | odds | 95% limit on the sum [eV] | on the lightest [eV] |\n|---|---|---|---|")
-    results = []
     for name, options in variants.items():
-        results.append(pn.hierarchy(progress=False, **options))
-        found = results[-1].findings
+        found = pn.hierarchy(progress=False, **options).findings
         odds = "{value:.2f} ± {error:.2f}".format(**found["odds"]) if "odds" in found else ""
         limits = f"{found['mnu_upper_95']:.3f} | {found['m_lightest_upper_95']:.3f}"
         print(f"| {name} | {odds} | {limits} |", flush=True)
-    print(f"\n{results[0].check_with(pn.Camb(), draws=200)}")
+
+
+def snle() -> None:
+    results = {"explicit": pn.hierarchy(progress=False)}
+    results |= {f"seed {seed}": pn.hierarchy_snle(seed=seed, progress=False) for seed in range(3)}
+    exact = results["explicit"].parameters
+    print("| | odds | worst shift of a mean | worst change of a width |\n|---|---|---|---|")
+    for run, result in results.items():
+        pairs = [(each, exact[name]) for name, each in result.parameters.items()]
+        shift = max(abs(ours["mean"] - theirs["mean"]) / theirs["sd"] for ours, theirs in pairs)
+        width = max(abs(ours["sd"] / theirs["sd"] - 1) for ours, theirs in pairs)
+        odds = "{value:.2f} ± {error:.2f}".format(**result.findings["odds"])
+        print(f"| {run} | {odds} | {shift:.2f}σ | {width:.1%} |")
+
+
+def camb() -> None:
+    print(pn.hierarchy(progress=False).check_with(pn.Camb(), draws=200))
 
 
 if __name__ == "__main__":
-    main()
+    parts = {each.__name__: each for each in (priors, snle, camb)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

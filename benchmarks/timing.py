@@ -1,4 +1,4 @@
-"""What the benchmarks share: clocks, the unit of one CAMB run, and the table."""
+"""What the benchmarks share: clocks for commands and for calls, and the table."""
 
 import os
 import resource
@@ -6,67 +6,103 @@ import subprocess
 import sys
 import time
 import timeit
-from collections.abc import Callable, Iterable
-from itertools import chain
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
-Timing = tuple[str, float, float | None]  # what, seconds, peak memory in GB
-
-
-def seconds(call: Callable[[], object], number: int = 1) -> float:
-    """The median of five timings, after a call that compiles."""
-    call()
-    return median(timeit.repeat(call, number=number, repeat=5)) / number
+PLANCK = {"ombh2": 0.0224, "omch2": 0.12, "H0": 67.4, "tau": 0.054}
+_PER_GB = 1e9 if sys.platform == "darwin" else 1e6
 
 
-def camb_run() -> float:
-    import camb
+class Timing(NamedTuple):
+    """Seconds in a new process and then again, peak memory in GB, and the cores kept busy."""
 
-    camb.config.ThreadNum = 1
-    parameters = camb.set_params(
-        H0=67.4, ombh2=0.0224, omch2=0.12, tau=0.054, lmax=2509, lens_potential_accuracy=1
-    )
-    return seconds(lambda: camb.get_results(parameters))
+    what: str
+    cold: float
+    warm: float | None
+    memory: float
+    cores: float
 
 
-def once(call: Callable[[], object]) -> float:
-    """One call, with its compiling."""
+def command(line: str, *inputs: Path, again: bool = True) -> Timing:
+    """A whole `ppsnu` command, first with an empty cache of compiled code."""
+    with TemporaryDirectory() as folder:
+        for path in inputs:
+            (Path(folder) / path.name).symlink_to(path)
+
+        def run() -> tuple[float, Any]:
+            start = time.perf_counter()
+            process = subprocess.Popen(
+                [Path(sys.executable).with_name("ppsnu"), *line.split()],
+                cwd=folder,
+                env={**os.environ, "JAX_COMPILATION_CACHE_DIR": f"{folder}/compiled"},
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            if status:
+                sys.exit(f"ppsnu {line} failed")
+            return time.perf_counter() - start, usage
+
+        cold, usage = run()
+        warm = run()[0] if again else None
+    cores = (usage.ru_utime + usage.ru_stime) / cold
+    return Timing(f"`ppsnu {line}`", cold, warm, usage.ru_maxrss / _PER_GB, cores)
+
+
+def _time_here(prepare: Callable[..., Callable[[], object]], *arguments: Any) -> tuple[float, ...]:
     start = time.perf_counter()
-    call()
-    return time.perf_counter() - start
+    (function := prepare(*arguments))()
+    cold = time.perf_counter() - start
+
+    timer, start, cpu = timeit.Timer(function), time.perf_counter(), time.process_time()
+    number, first = timer.autorange()
+    warm = median([first, *timer.repeat(min(10, int(8 / first)), number)]) / number
+    cores = (time.process_time() - cpu) / (time.perf_counter() - start)
+    return cold, warm, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _PER_GB, cores
 
 
-def command(line: str, *unlisted: str | Path, kept: Path | None = None) -> Timing:
-    """A whole command in a new process. It runs in `kept`, and reuses what was compiled there."""
-    with TemporaryDirectory() as scratch:
-        folder = kept or Path(scratch)
-        environment = {**os.environ, "JAX_COMPILATION_CACHE_DIR": str(folder / "compiled")}
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [Path(sys.executable).with_name("ppsnu"), *line.split(), *unlisted],
-            cwd=folder,
-            env=environment,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        taken = time.perf_counter() - start
-    if os.waitstatus_to_exitcode(status):
-        sys.exit(f"ppsnu {line} failed")
-    # A child's peak memory starts from its parent's, so only a higher one is its own.
-    own = usage.ru_maxrss > 1.01 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    gigabytes = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
-    return f"`ppsnu {line}`", taken, gigabytes if own else None
+def in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:
+    """A child's peak memory starts from its parent's, so this process itself does no work."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
 
 
-def print_table(timings: Iterable[Timing], unit: float) -> None:
-    print("| what | time | CAMB runs | peak memory |\n|---|---|---|---|")
-    for what, taken, memory in chain([("one CAMB run", unit, None)], timings):
-        time_text = f"{taken:.3g} s" if taken > 0.1 else f"{1e3 * taken:.3g} ms"
-        runs = f"{taken / unit:.3g}" if taken > unit / 2 else f"1/{unit / taken:,.0f}"
-        print(
-            f"| {what} | {time_text} | {runs} | {f'{memory:.2f} GB' if memory else ''} |",
-            flush=True,
-        )
+def call(what: str, prepare: Callable[..., Callable[[], object]], *arguments: Any) -> Timing:
+    """The function that `prepare(*arguments)` gives. Cold includes importing and preparing."""
+    return Timing(what, *in_new_process(_time_here, prepare, *arguments))
+
+
+def compiled(function: Callable[..., object], *arguments: object) -> Callable[[], object]:
+    """A call of `function` under plain `jax.jit`, which waits for the result."""
+    import jax
+
+    fast, arguments = jax.jit(function), jax.device_put(arguments)
+    return lambda: jax.block_until_ready(fast(*arguments))
+
+
+def _in_seconds(taken: float) -> str:
+    return f"{taken:.3g}&nbsp;s" if taken >= 0.1 else f"{1e3 * taken:.3g}&nbsp;ms"
+
+
+def _in_runs(taken: float, unit: float) -> str:
+    return f"{taken / unit:.3g}" if taken > unit / 2 else f"1/{unit / taken:,.0f}"
+
+
+HEADER = "| | cold | warm | CAMB runs | GB | cores |\n|---|--:|--:|--:|--:|--:|"
+
+
+def row(timing: Timing, unit: float) -> str:
+    """A line of the table. CAMB runs are of the warm time, if there is one."""
+    what, cold, warm, memory, cores = timing
+    cells = [
+        what,
+        _in_seconds(cold),
+        _in_seconds(warm) if warm else "",
+        _in_runs(warm or cold, unit),
+    ]
+    return f"| {' | '.join(cells)} | {memory:.2f} | {cores:.1f} |"

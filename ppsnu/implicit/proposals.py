@@ -5,18 +5,17 @@
 # %% auto #0
 __all__ = ['Context', 'Proposal', 'fit_proposal', 'draw', 'adapt']
 
-# %% ../../nbs/implicit/53_proposals.ipynb #3d8dbc1a
+# %% ../../nbs/implicit/53_proposals.ipynb #8b43a080
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
-from scipy.special import softmax
 from scipy.stats import multivariate_t
 
 from ..physics.checks import Floats
-from ..samplers.chains import effective_size
+from ..samplers.chains import tempered
 
 # %% ../../nbs/implicit/53_proposals.ipynb #e6832f3e
 Context = Callable[[Floats], Floats]
@@ -74,7 +73,7 @@ def fit_proposal(unit: Floats, weights: Floats, context: Context, heavy: bool) -
         shares / shares.sum(), line.astype(float), shape, np.array(10.0 if heavy else 1000.0)
     )
 
-# %% ../../nbs/implicit/53_proposals.ipynb #6850d473
+# %% ../../nbs/implicit/53_proposals.ipynb #13814e90
 def draw(
     proposal: Proposal | None, size: int, draws: int, context: Context, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
@@ -97,10 +96,8 @@ def adapt(
     proposal, settled = start, 0
     for _ in range(30):
         unit, ln_proposal = draw(proposal, size, 4000, context, rng)
-        ln_weights, power = log_density(unit) - ln_proposal, 1.0
-        while effective_size(softmax(power * ln_weights)) < len(unit) / 10 and power > 1e-12:
-            power *= 0.7
-        weights, settled = softmax(power * ln_weights), settled + 1 if power == 1 else 0
+        weights, power = tempered(log_density(unit) - ln_proposal)
+        settled = settled + 1 if power == 1 else 0
         proposal = fit_proposal(unit, weights, context, heavy=True)
         if settled == 2:
             break

@@ -5,7 +5,7 @@ r"""The best $\chi^2$, two information criteria and the evidence, from a few tho
 # %% auto #0
 __all__ = ['Score', 'score']
 
-# %% ../../nbs/inference/48_comparison.ipynb #51f8878b
+# %% ../../nbs/inference/48_comparison.ipynb #93585f24
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +14,9 @@ from scipy.stats import multivariate_t
 
 from .model import BestFit, Model
 from ..physics.checks import count, random_seed
-from ..samplers.chains import Chains, Whitening
+from ..samplers.chains import Chains, Whitening, effective_size, tempered
 
-# %% ../../nbs/inference/48_comparison.ipynb #319f7afa
+# %% ../../nbs/inference/48_comparison.ipynb #5d088ff9
 @dataclass(frozen=True, eq=False)
 class Score:
     "How well a model does. `chains` holds the weighted draws behind the numbers."
@@ -42,12 +42,25 @@ class Score:
 def score(model: Model, draws: int = 4000, seed: int = 0) -> Score:
     "The `Score` of a `model` whose posterior has one peak."
     best, whitening, size = model.best_fit(), Whitening(model.peak), len(model.peak.position)
-    proposal = multivariate_t(np.zeros(size), df=10 + size, seed=random_seed(seed, bits=32))
-    y = proposal.rvs(count("draws", draws, 100, 1_000_000)).reshape(draws, size)
-    x, ln_jacobian = whitening.of_rows(y)
-    values, loglikes = model.coordinates.of_rows(x)
-    ln_weights = values + ln_jacobian + whitening.ln_volume - proposal.logpdf(y)
-    weights, kept = softmax(ln_weights), np.isfinite(values)
+    count("draws", draws, 100, 1_000_000)
+    rng = np.random.default_rng(random_seed(seed, bits=32))
+    centre, shape = np.zeros(size), np.eye(size)
+    for _ in range(8 if draws > 5 * size**2 else 1):  # fewer draws cannot measure a covariance
+        proposal = multivariate_t(centre, shape, df=10 + size, seed=rng)
+        y = proposal.rvs(draws).reshape(draws, size)
+        x, ln_jacobian = whitening.of_rows(y)
+        values, loglikes = model.coordinates.of_rows(x)
+        ln_weights = values + ln_jacobian + whitening.ln_volume - proposal.logpdf(y)
+        if effective_size(weights := softmax(ln_weights)) > draws / 2:
+            break
+        softer = tempered(ln_weights)[0]
+        centre, shape = softer @ y, np.atleast_2d(np.cov(y.T, aweights=softer))
+    kept = np.isfinite(values)
+    if not (worth := effective_size(weights)) >= 50:
+        raise ValueError(
+            f"The {draws:,} draws are worth only {worth:.0f}, as the posterior is far from a "
+            "Gaussian. Take more draws, or use nautilus."
+        )
     evidence = {"ln_evidence": float(logsumexp(ln_weights) - np.log(draws))}
     evidence["ln_evidence_error"] = float(np.linalg.norm(weights - 1 / draws))
     report = {"name": "importance", "seed": seed, "draws": draws, **evidence}

@@ -50,7 +50,7 @@ def describe_ordering(findings: Mapping[str, Any]) -> list[str]:
     lines.append("Profile of the sum of three equal masses, with no prior on it:")
     return [*lines, f"  χ² is least at {lowest:.2f} eV; Δχ² = {floors}"]
 
-# %% ../../nbs/inference/40b_ordering_report.ipynb #1e7a5f7a
+# %% ../../nbs/inference/40b_ordering_report.ipynb #cc33ec82
 def plot_ordering(
     samples: Mapping[str, Floats], weights: Floats, findings: Mapping[str, Any]
 ) -> Figure:
@@ -77,7 +77,8 @@ def plot_ordering(
             color=PALETTE[: len(groups)],
         )
         ax.set(xlabel=f"${label(name)}$", ylabel="posterior density")
-    axes.flat[0].legend(frameon=False)
+    axes.flat[0].margins(y=0.3)
+    axes.flat[0].legend(frameon=False, ncols=2, loc="upper center", fontsize="small")
     ax, title = axes.flat[-1], f"Assuming {findings['mass_prior']}"
     if profile := findings.get("profile"):
         ax.plot(profile["mnu"], profile["delta_chi2"], color="k")

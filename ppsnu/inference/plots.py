@@ -57,7 +57,7 @@ def label(name: str) -> str:
         return {"z": "z", "P": r"10^9\mathcal{P}"}[indexed[1]] + f"_{{{indexed[2]}}}"
     return _LABELS.get(name, r"\mathrm{" + re.sub(r"[^A-Za-z0-9]", r"\\ ", name) + "}")
 
-# %% ../../nbs/inference/40a_plots.ipynb #d76dacc9
+# %% ../../nbs/inference/40a_plots.ipynb #110442f5
 QUANTILES = (0.025, 0.16, 0.5, 0.84, 0.975)
 
 
@@ -87,6 +87,8 @@ def _band(
     colour = PALETTE[len(ax.collections) // 2 % len(PALETTE)]
     ax.fill_between(k, bands[0], bands[4], color=colour, alpha=0.2, lw=0)
     ax.fill_between(k, bands[1], bands[3], color=colour, alpha=0.4, lw=0)
+    if len(ax.collections) > 2:  # where bands overlap, their edges tell them apart
+        ax.plot(k, bands[[1, 3]].T, color=colour, lw=0.6)
     ax.plot(k, bands[2], color=colour, label=name.replace("$", r"\$") + " (68%, 95%)")
     return ax
 

@@ -19,7 +19,7 @@ from ..physics.checks import Floats, count, random_seed
 from .chains import MAX_STORED, Chains
 from .checkpoints import Checkpoint
 
-# %% ../../nbs/samplers/34_nautilus.ipynb #a88a1078
+# %% ../../nbs/samplers/34_nautilus.ipynb #2ced282b
 FromCube = Callable[[Floats], tuple[Floats, Floats]]
 
 
@@ -60,6 +60,9 @@ def nested(
         options = {
             "n_live": n_live,
             "n_networks": 1,
+            # A bound costs far more to build than its points do to evaluate, so make few.
+            "n_update": 4 * n_live,
+            "n_like_new_bound": 40 * n_live,
             "n_batch": 250,
             "vectorized": True,
             "seed": seed,
