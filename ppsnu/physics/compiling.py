@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['xla_options', 'compiled', 'briefly', 'in_batches']
 
-# %% ../../nbs/physics/01b_compiling.ipynb #4bff5da9
+# %% ../../nbs/physics/01b_compiling.ipynb #06b8ab92
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any
 
 import jax
@@ -41,18 +42,23 @@ def briefly(function: Callable[..., Any]) -> Callable[..., Any]:
     "The same for a `function` that is called only a few hundred times."
     return compiled(function, level=0)
 
-# %% ../../nbs/physics/01b_compiling.ipynb #2c4fd4e1
+# %% ../../nbs/physics/01b_compiling.ipynb #18b75332
 def in_batches(function: Callable[[Array], Any], width: int = 250) -> Callable[[Floats], Any]:
     "`function` of a vector, as a compiled function of any number of rows that returns NumPy."
-    of_batch = compiled(jax.vmap(function))
 
-    def run(batch: Floats) -> Any:
-        return jax.device_get(of_batch(batch))
+    @cache
+    def prepared(columns: int) -> tuple[Any, bool]:
+        lowered = jax.jit(jax.vmap(function)).lower(np.zeros((width, columns)))
+        # Batched LAPACK waits for XLA's own threads, so two such calls at once wait for ever.
+        return lowered.compile(xla_options()), "custom_call" not in lowered.as_text()
 
     def apply(rows: Floats) -> Any:
-        batches = np.resize(rows, (-(-len(rows) // width), width, rows.shape[1]))
+        of_batch, is_shareable = prepared(rows.shape[1])
+        shape = -(-len(rows) // width), width, rows.shape[1]
+        batches = np.resize(np.asarray(rows, float), shape)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            parts = list((pool.map if len(batches) > 1 else map)(run, batches))
+            each = pool.map if is_shareable and len(batches) > 1 else map
+            parts = list(each(lambda batch: jax.device_get(of_batch(batch)), batches))
         return jax.tree.map(lambda *each: np.concatenate(each)[: len(rows)], *parts)
 
     return apply
