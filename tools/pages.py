@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import re
 import textwrap
 from collections.abc import Iterator
 from io import BytesIO
@@ -31,7 +32,9 @@ def _class_header(source: str, node: ast.ClassDef) -> str:
 
 
 def _entry(level: str, name: str, header: str, words: str | None) -> str:
-    text = NbdevLookup().linkify((words or "").replace("*", r"\*"))
+    text = (words or "").replace("*", r"\*")
+    # A plain word may be an argument here, and a function of the same name elsewhere.
+    text = NbdevLookup().linkify(re.sub(r"`([a-z]+)`", r"<code>\1</code>", text))
     return f"{level} `{name}` {{#{name.lower()} .entry}}\n\n```python\n{header}\n```\n\n{text}"
 
 

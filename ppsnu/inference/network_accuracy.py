@@ -39,7 +39,7 @@ def temperature_d2(ours: Floats, theirs: Floats) -> Floats:
     white = np.hstack([(ours - theirs)[:, : w.shape[1]] @ w.T for w in windows])
     return np.asarray(np.sum(white**2, axis=1))
 
-# %% ../../nbs/inference/45b_network_accuracy.ipynb #0cc46fc0
+# %% ../../nbs/inference/45b_network_accuracy.ipynb #779d2b34
 def spectra_from(
     folder: PathName, cosmologies: int, seed: int, **options: Any
 ) -> tuple[Floats, Floats]:
@@ -65,7 +65,7 @@ def _record(ours: Floats, theirs: Floats) -> dict[str, Any]:
         "TT below l = 1500 [%]": relative[:, :1498].max(1),
         "TT at any l [%]": relative.max(1),
     }
-    return record(errors, len(solved))
+    return record(errors, np.size(solved))
 
 
 def measure_network(
