@@ -932,6 +932,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                 'ppsnu/physics/neutrinos.py'),
                                          'ppsnu.physics.neutrinos._three_masses': ( 'physics/neutrinos.html#_three_masses',
                                                                                     'ppsnu/physics/neutrinos.py'),
+                                         'ppsnu.physics.neutrinos._with_sum': ( 'physics/neutrinos.html#_with_sum',
+                                                                                'ppsnu/physics/neutrinos.py'),
                                          'ppsnu.physics.neutrinos.delta_tilde_from_masses': ( 'physics/neutrinos.html#delta_tilde_from_masses',
                                                                                               'ppsnu/physics/neutrinos.py'),
                                          'ppsnu.physics.neutrinos.density_ratio': ( 'physics/neutrinos.html#density_ratio',

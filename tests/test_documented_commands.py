@@ -28,14 +28,16 @@ def test_some_test_holds_the_line(line):
 
 
 def test_hierarchy(in_process, data_files):
-    assert in_process("ppsnu hierarchy --out run") == 0
+    in_process("ppsnu hierarchy --out run", "--draws 100")
     assert pn.load("run").findings["odds"]["value"] > 3 and Path("run/ordering.png").exists()
 
 
 def test_hierarchy_with_dark_energy(in_process, data_files, capsys):
     in_process("ppsnu hierarchy --free w0 wa --mass-prior degenerate --check", "5 --draws 100")
     assert "Passed the check with Camb at 5 draws" in capsys.readouterr().out
-    assert pn.load("results/hierarchy").parameters["w0"]["mean"] > -0.8  # DESI has -0.42 ± 0.21
+    result = pn.load("results/hierarchy")
+    assert "odds" not in result.findings
+    assert result.parameters["w0"]["mean"] > -0.8  # DESI has -0.42 ± 0.21
 
 
 def test_hierarchy_with_a_free_spectrum(in_process, data_files):

@@ -71,7 +71,7 @@ def test_unlensed_spectra_are_linear_in_the_primordial_one(seed, factor):
 @pytest.fixture(scope="module")
 def posterior():
     model = pn.Model(pn.GP(), ["planck_ttteee", "lowl_tt_gauss"])
-    return model.start(), jax.jit(jax.value_and_grad(model.log_posterior))
+    return jax.tree.map(np.asarray, model.start()), jax.jit(jax.value_and_grad(model.log_posterior))
 
 
 @given(st.sampled_from(["ombh2", "omch2", "H0", "tau", "A_planck", "z"]), st.floats())

@@ -22,7 +22,7 @@ def test_killed_training_resumes_on_a_cluster(command, client, in_process, tmp_p
     # Twelve runs make a rough emulator, and its record must say how rough.
     rough, shipped = pn.Emulator.load("A/emulator.npz"), pn.Emulator.load()
     model = pn.Cosmology(ombh2=0.0224, omch2=0.12, theta_star_100=1.041, tau=0.054), pn.PowerLaw()
-    assert abs(rough(*model).tt / shipped(*model).tt - 1).max() < 0.05
+    assert pn.dataset("planck_ttteee").distance(rough(*model), shipped(*model)) < 10
     rough_d2, shipped_d2 = (
         each.accuracy["near Planck"]["errors"]["d2"][0] for each in (rough, shipped)
     )

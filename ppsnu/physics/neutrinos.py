@@ -6,8 +6,9 @@
 __all__ = ['ORDERINGS', 'PDG_2024', 'Splittings', 'mass_in_ev', 'masses_from_lightest', 'mass_floor', 'masses_from_sum',
            'masses_from_delta_tilde', 'delta_tilde_from_masses', 'density_ratio']
 
-# %% ../../nbs/physics/02_neutrinos.ipynb #f166d898
+# %% ../../nbs/physics/02_neutrinos.ipynb #0c5fd9d1
 from dataclasses import dataclass
+from functools import partial
 
 import jax
 import jax.numpy as jnp
@@ -48,7 +49,7 @@ def mass_in_ev(name: str, mass: Real) -> Real:
     "`mass`, once it is known to be a neutrino mass or a sum of them in eV."
     return number(name, mass, 0, 5, "Give masses in eV, not meV.")
 
-# %% ../../nbs/physics/02_neutrinos.ipynb #b3b85af1
+# %% ../../nbs/physics/02_neutrinos.ipynb #73848cf4
 def _three_masses(lightest: Real, ordering: str, splittings: Splittings) -> Array:
     heavier = jnp.sqrt(lightest**2 + splittings.above_lightest(ordering))
     return jnp.insert(heavier, 0 if ordering == "normal" else 2, lightest)
@@ -72,6 +73,11 @@ def masses_from_sum(mnu: Real, ordering: str, splittings: Splittings = PDG_2024)
         mnu >= floor - 1e-15,
         lambda: f"mnu = {mnu:g} eV is below {floor:.6f} eV, the floor of the {ordering} ordering.",
     )
+    return jnp.asarray(_with_sum(mnu, ordering, splittings))
+
+
+@partial(jax.jit, static_argnums=(1, 2), inline=True)  # or the loop would compile at each call
+def _with_sum(mnu: Real, ordering: str, splittings: Splittings) -> Array:
     lightest = newton(lambda m: _three_masses(m, ordering, splittings).sum() - mnu, mnu / 3, 7)
     # Rounding can leave a mass of -1e-18 at the floor, where the gradient must stay as it is.
     lightest -= jax.lax.stop_gradient(jnp.minimum(lightest, 0))
