@@ -15,8 +15,8 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-# %% ../nbs/interfaces/60_namespace.ipynb #2bbe42e0
-__version__ = "0.2.0"
+# %% ../nbs/interfaces/60_namespace.ipynb #1a0c3b42
+__version__ = "0.3.0"
 
 _HOMES = {
     "Background": "physics.background",

@@ -8,7 +8,6 @@ import ppsnu as pn
 from ppsnu.data.storage import read
 from ppsnu.interfaces.cli import main
 
-
 SMALL = "--simulations 1000 --rounds 3 --members 2 --draws 4000 --test-points 50"
 SMALL += " --data planck_tt lowl_tt lowl_ee desi_dr2"
 

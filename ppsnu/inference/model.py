@@ -38,7 +38,7 @@ from ..samplers.checkpoints import Checkpoint
 from ..samplers.optimiser import Peak, find_peak, holding
 from ..theory.resolution import RESOLVED, too_fine
 
-# %% ../../nbs/inference/43d_model.ipynb #90647fc7
+# %% ../../nbs/inference/43d_model.ipynb #38522ce6
 @dataclass(frozen=True)
 class BestFit:
     "The maximum of a posterior, and each data set's χ² = -2 ln L there."
@@ -147,8 +147,7 @@ class Model(Posterior):
                 1800 if parameters_of(cast(GP, self.spectrum).mean).keys() & self._start else 800
             )
             options = {"draws": draws, "target_accept_prob": 0.95, **options}
-        # The density at one point tells apart two spectra or data sets that go by the same name.
-        kept = Checkpoint(checkpoint, self.settings() | {"density": f"{c.density(c.start)[0]:.8g}"})
+        kept = self._checkpoint(checkpoint)
         if sampler == "nautilus":
             chains = run(c.batched(), in_batches(self._cube(kept)), len(c.start), kept, **options)
         elif sampler == "emcee":
@@ -156,6 +155,14 @@ class Model(Posterior):
         else:
             chains = run(c.density, self.peak, **options)
         return cast(Chains, chains)
+
+    def _checkpoint(self, path: PathName | None) -> Checkpoint:
+        "The density at one point tells apart two spectra or data sets that go by the same name."
+        density = float(self.coordinates.density(self.coordinates.start)[0])
+        stored = float((Checkpoint(path).began_with() or {}).get("density", np.nan))
+        # Another machine or compiler rounds differently.
+        same = np.isclose(density, stored, rtol=1e-7, atol=1e-3)
+        return Checkpoint(path, self.settings() | {"density": f"{stored if same else density:.8g}"})
 
     def _cube(self, kept: Checkpoint) -> Callable[[Array], tuple[Array, Array]]:
         "nautilus's map. In many dimensions its ellipsoids cannot follow the prior's thin ridges."

@@ -27,7 +27,7 @@ from ..physics.prediction import SPECTRA, Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, tabulate
 from .resolution import RESOLVED, missed_chi2, too_fine
 
-# %% ../../nbs/theory/21_theory.ipynb #52bc3e9b
+# %% ../../nbs/theory/21_theory.ipynb #2b13eb6e
 LMAX = 2508
 
 
@@ -39,13 +39,13 @@ class Theory:
 
     def __call__(self, cosmology: Cosmology, spectrum: PowerFunction) -> Prediction:
         "Lensed spectra at every multipole, and the expansion history."
-        return self.expand(self.evaluate(cosmology, spectrum)[0])
+        raise NotImplementedError
 
     def evaluate(
         self, cosmology: Cosmology, spectrum: PowerFunction
     ) -> tuple[Observables, dict[str, Real]]:
         "The same as coefficients of `basis`, and where the model lies within the `limits`."
-        raise NotImplementedError
+        return self(cosmology, spectrum), {}
 
     def serving(self, cosmology: Cosmology) -> "Theory":
         "This theory, or the form of it that has the parameters of `cosmology`."
@@ -109,7 +109,7 @@ class Expansion(Theory):
             raise ValueError("With rdrag as a parameter there is no θ*. Give H0 instead.")
         return Observables(H0=cosmology.H0, background=Background(cosmology, cosmology.H0)), {}
 
-# %% ../../nbs/theory/21_theory.ipynb #a0e9e0d5
+# %% ../../nbs/theory/21_theory.ipynb #17f09a75
 TABLE_K = np.geomspace(1e-6, 100, 16001)
 DISTANCE_TO_CMB = 13900.0  # Mpc; close enough to say which multipole a wavenumber reaches
 ONE_AT_A_TIME = RLock()  # CAMB keeps global state, so threads must take turns
@@ -166,11 +166,6 @@ class Solver(Theory):
         found = dict(zip(distinct, bar, strict=True))
         parts = zip(*(found[row.tobytes()] for row in rows), strict=True)
         return tuple(np.reshape(part, batch + part[0].shape) for part in parts)
-
-    def evaluate(
-        self, cosmology: Cosmology, spectrum: PowerFunction
-    ) -> tuple[Observables, dict[str, Real]]:
-        return self(cosmology, spectrum), {}
 
     def __call__(self, cosmology: Cosmology, spectrum: PowerFunction) -> Prediction:
         table = tabulate(spectrum, jnp.asarray(TABLE_K))

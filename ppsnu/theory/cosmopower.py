@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TABLE_1', 'CosmoPower']
 
-# %% ../../nbs/theory/29b_cosmopower.ipynb #65674bc6
+# %% ../../nbs/theory/29b_cosmopower.ipynb #c6f74870
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,11 +20,11 @@ from ..physics.background import Background
 from ..physics.checks import Real, checked, optional
 from ..physics.cosmology import Cosmology
 from ..physics.gp import GP
-from ..physics.prediction import Observables
+from ..physics.prediction import Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, value_of
 from .base import Theory, within
 
-# %% ../../nbs/theory/29b_cosmopower.ipynb #fe702d8d
+# %% ../../nbs/theory/29b_cosmopower.ipynb #96b06c1e
 TABLE_1 = {"ombh2": (0.015, 0.03), "omch2": (0.05, 0.3), "H0": (50.0, 90.0), "tau": (0.01, 0.3)}
 _Z_RANGE = (-4.5, 4.5)  # as far as 60,000 normal draws reach
 
@@ -101,6 +101,9 @@ class CosmoPower(Theory):
         return Observables(
             tt=self.predict(inputs), H0=H0, background=Background(cosmology, H0)
         ), where
+
+    def __call__(self, cosmology: Cosmology, spectrum: PowerFunction) -> Prediction:
+        return self.expand(self.evaluate(cosmology, spectrum)[0])
 
     def missed_chi2(self, spectrum: PowerFunction) -> Real:
         return 0 * _nodes(spectrum).sum()
