@@ -20,19 +20,11 @@ def _model(data: str = "planck_tt", nodes: int | None = 20) -> Any:
     return pn.Model(spectrum, [data, "lowl_tt_gauss"])
 
 
-def gradient(data: str, nodes: int | None) -> Call:
+def gradient(data: str, nodes: int | None, loop: int = 0) -> Call:
     import jax
 
     model = _model(data, nodes)
-    return compiled(jax.value_and_grad(model.log_posterior), model.start())
-
-
-def gradients_in_a_loop(size: int) -> Call:
-    import jax
-
-    model = _model()
-    points = {name: np.array([value] * size) for name, value in model.start().items()}
-    return compiled(lambda each: jax.lax.map(jax.value_and_grad(model.log_posterior), each), points)
+    return compiled(jax.value_and_grad(model.log_posterior), model.start(), loop=loop)
 
 
 def batch(size: int) -> Call:

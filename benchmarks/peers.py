@@ -24,7 +24,7 @@ def camb_run() -> Call:
     return lambda: camb.get_results(parameters)
 
 
-def bundled_networks(name: str) -> Call:
+def bundled_networks(name: str, loop: int = 0) -> Call:
     """The same likelihood on cosmopower-jax's power-law networks, all in single precision."""
     import jax
     import jax.numpy as jnp
@@ -51,7 +51,7 @@ def bundled_networks(name: str) -> Call:
 
     x = jnp.array([0.0224, 0.12, 0.674, 0.054, 0.965, 3.045, 1.0])
     assert -2 * loglike(x) < 2 * len(sets[0].values)
-    return compiled(jax.value_and_grad(loglike), x)
+    return compiled(jax.value_and_grad(loglike), x, loop=loop)
 
 
 def cobaya_step(theory: str, external: bool, moved: str) -> Call:
@@ -93,7 +93,7 @@ def _train_stock_sbi(folder: str, trained: Any) -> None:
 
     problem, prior = OrderingProblem(), BoxUniform(torch.zeros(7), torch.ones(7))
     observed = torch.tensor(problem.summarise(problem.simulator.observed)).float()
-    with contextlib.chdir(folder):  # sbi writes its logs where it runs
+    with contextlib.chdir(folder), contextlib.redirect_stdout(None):  # sbi logs to both
         members, proposal = [NLE(prior, show_progress_bars=False) for _ in range(6)], prior
         for number in range(6):
             unit = proposal.sample((10_000,))

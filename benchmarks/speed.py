@@ -20,7 +20,8 @@ def peers(_: dict[int, Path]) -> Part:
     for name, data in [("TT", "planck_tt"), ("TT,TE,EE", "planck_ttteee")]:
         yield call(f"{name}: log posterior and gradient, 20 nodes", calls.gradient, data, 20)
         yield call(f"{name}: cosmopower-jax, power law", others.bundled_networks, data)
-    yield call("TT: 1,000 of ppsnu's in a compiled loop", calls.gradients_in_a_loop, 1000)
+    yield call("TT: 1,000 of ppsnu's, in a compiled loop", calls.gradient, "planck_tt", 20, 1000)
+    yield call("TT: 1,000 of cosmopower-jax's", others.bundled_networks, "planck_tt", 1000)
     yield call("all spectra: the emulator, under `jax.jit`", calls.spectra, "Emulator", True)
     for theory in ("Emulator", "Camb", "Class"):
         yield call(f"all spectra: `pn.{theory}`", calls.spectra, theory)

@@ -77,10 +77,15 @@ def call(what: str, prepare: Callable[..., Callable[[], object]], *arguments: An
     return Timing(what, *in_new_process(_time_here, prepare, *arguments))
 
 
-def compiled(function: Callable[..., object], *arguments: object) -> Callable[[], object]:
-    """A call of `function` under plain `jax.jit`, which waits for the result."""
+def compiled(
+    function: Callable[..., object], *arguments: Any, loop: int = 0
+) -> Callable[[], object]:
+    """A call of `function` under plain `jax.jit`, or a compiled `loop` of so many calls."""
     import jax
 
+    if loop:
+        stacked = jax.tree.map(lambda each: jax.numpy.array([each] * loop), arguments)
+        return compiled(lambda rows: jax.lax.map(lambda row: function(*row), rows), stacked)
     fast, arguments = jax.jit(function), jax.device_put(arguments)
     return lambda: jax.block_until_ready(fast(*arguments))
 
