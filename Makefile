@@ -39,7 +39,8 @@ outputs: export
 	$(BIN)/nbdev-clean
 
 papers: export
-	PPSNU_PAPERS=$(CURDIR)/results/papers $(BIN)/nbdev-test nbs/papers --save --flags needs_data --cell-timeout 0 --n-workers 1
+	OMP_NUM_THREADS=1 PPSNU_PAPERS=$(CURDIR)/results/papers \
+		$(BIN)/nbdev-test nbs/papers --save --flags needs_data --cell-timeout 0 --n-workers 2
 	$(BIN)/nbdev-clean
 
 readme site: export PYTHONPATH = $(CURDIR)/tools

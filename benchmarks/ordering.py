@@ -1,7 +1,8 @@
 """Check the default ordering analysis, and print Markdown. Name parts to run only those.
 
-priors: each prior on the masses, the extensions, and nautilus (7 minutes on two cores).
-snle: three seeds against the explicit likelihood (4 minutes). camb: 200 draws (6 minutes).
+priors: each prior on the masses, the extensions, and nautilus.
+snle: three seeds against the explicit likelihood.
+camb: 200 draws, weighted by CAMB.
 """
 
 import sys
