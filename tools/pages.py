@@ -31,11 +31,13 @@ def _class_header(source: str, node: ast.ClassDef) -> str:
     return f"{first}:\n{textwrap.indent(body, '    ')}" if body else first
 
 
-def _entry(level: str, name: str, header: str, words: str | None) -> str:
+def _entry(level: str, name: str, header: str, words: str | None, suffix: str = "") -> str:
     text = (words or "").replace("*", r"\*")
     # A plain word may be an argument here, and a function of the same name elsewhere.
     text = NbdevLookup().linkify(re.sub(r"`([a-z]+)`", r"<code>\1</code>", text))
-    return f"{level} `{name}` {{#{name.lower()} .entry}}\n\n```python\n{header}\n```\n\n{text}"
+    return (
+        f"{level} `{name}` {{#{name.lower()}{suffix} .entry}}\n\n```python\n{header}\n```\n\n{text}"
+    )
 
 
 def entries(source: str) -> Iterator[str]:
@@ -48,7 +50,9 @@ def entries(source: str) -> Iterator[str]:
             bases = [f"`{each.id}`" for each in node.bases if isinstance(each, ast.Name)]
             if ours := [each for each in bases if NbdevLookup().linkify(each) != each]:
                 words += f"\n\nIt has the methods of {ours[0]} too."
-            yield _entry("###", node.name, _class_header(source, node), words)
+            # Anchors are in lower case, so `Score` must make way for `score`.
+            suffix = "-class" if f"\ndef {node.name.lower()}(" in source else ""
+            yield _entry("###", node.name, _class_header(source, node), words, suffix)
             for method in node.body:
                 name = getattr(method, "name", "_")
                 if (name == "__call__" or name[0] != "_") and (words := ast.get_docstring(method)):
