@@ -1,5 +1,7 @@
 # Each target makes .venv first if it has to.
 PYTHON ?= python3
+UV := .uv/bin/uv
+INSTALL := $(UV) pip install --quiet --python .venv --constraints constraints.txt --editable
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
@@ -19,7 +21,7 @@ reconstruct: .venv/core
 test outputs: export OMP_NUM_THREADS = 1
 test outputs: export JAX_COMPILATION_CACHE_DIR = $(CURDIR)/.compiled
 test outputs: export JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS = 0.1
-test outputs: export XLA_FLAGS = --xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=1
+test outputs: export XLA_FLAGS = --xla_backend_optimization_level=1
 test: .venv/dev
 	$(if $(PPSNU_DATA),,@echo "Set PPSNU_DATA to run the cells and tests that need Planck's larger files.")
 	$(BIN)/nbdev-test --timing $(DATA_CELLS)
@@ -58,13 +60,21 @@ in-sync: export readme
 benchmark: .venv/dev
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
-.venv/core: settings.ini constraints.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -c constraints.txt -e .
+# Outside the clone, because within it pyenv's python3 needs the version in .python-version.
+$(UV):
+	cd / && $(PYTHON) -m venv "$(CURDIR)/.uv"
+	.uv/bin/pip install --quiet --constraint constraints.txt uv
+
+# uv finds or fetches that version. Where it can do neither, a later one serves.
+.venv/pyvenv.cfg: .python-version | $(UV)
+	$(UV) venv --quiet --clear .venv || $(UV) venv --quiet --clear --python .uv/bin/python .venv
+
+.venv/core: .venv/pyvenv.cfg settings.ini constraints.txt pyproject.toml | $(UV)
+	$(INSTALL) .
 	touch $@
 
 .venv/dev: .venv/core
-	$(BIN)/pip install --quiet -c constraints.txt -e ".[dev]"
+	$(INSTALL) ".[dev]"
 	touch $@
 
 .quarto-env:

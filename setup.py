@@ -11,6 +11,6 @@ settings.read_string(Path(__file__).with_name("settings.ini").read_text(encoding
 setup(
     packages=find_packages(include=["ppsnu", "ppsnu.*"]),
     package_data={"": ["*.json", "*.npz", "py.typed"]},
-    install_requires=settings["requirements"]["core"].split(),
-    extras_require={name: packages.split() for name, packages in settings["extras"].items()},
+    install_requires=settings["requirements"]["core"],
+    extras_require=dict(settings["extras"]),
 )
