@@ -11,21 +11,26 @@ WITH_QUARTO := $(if $(QUARTO_ENV),micromamba run -p $(CURDIR)/$(QUARTO_ENV))
 
 DATA_CELLS := $(if $(PPSNU_DATA),--flags needs_data)
 
-.PHONY: reconstruct test lint export outputs papers readme site in-sync benchmark
+.PHONY: reconstruct test test-slow lint export outputs papers readme site in-sync benchmark
 
 reconstruct: .venv/core
 	$(BIN)/ppsnu reconstruct $(ARGS)
 
 # The tests run side by side, so threads within each would only compete. They share what they
 # compile, and compile all of it as ppsnu does its own functions.
-test outputs: export OMP_NUM_THREADS = 1
-test outputs: export JAX_COMPILATION_CACHE_DIR = $(CURDIR)/.compiled
-test outputs: export JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS = 0.1
-test outputs: export XLA_FLAGS = --xla_backend_optimization_level=1
+test test-slow outputs papers: export OMP_NUM_THREADS = 1
+test test-slow outputs: export JAX_COMPILATION_CACHE_DIR = $(CURDIR)/.compiled
+test test-slow outputs: export JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS = 0
+test test-slow outputs: export XLA_FLAGS = --xla_backend_optimization_level=1
 test: .venv/dev
 	$(if $(PPSNU_DATA),,@echo "Set PPSNU_DATA to run the cells and tests that need Planck's larger files.")
-	$(BIN)/nbdev-test --timing $(DATA_CELLS)
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/nbdev-test --timing $(DATA_CELLS) --skip-folder-re '^(papers|guides|[_.].*)$$'
+	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
+
+test-slow: .venv/dev
+	$(BIN)/nbdev-test nbs/papers --timing $(DATA_CELLS)
+	$(BIN)/nbdev-test nbs/guides --timing $(DATA_CELLS)
+	$(BIN)/pytest -n 2 --dist loadfile -m slow
 
 lint: .venv/dev
 	$(BIN)/ruff check
@@ -41,7 +46,7 @@ outputs: export
 	$(BIN)/nbdev-clean
 
 papers: export
-	OMP_NUM_THREADS=1 PPSNU_PAPERS=$(CURDIR)/results/papers \
+	PPSNU_PAPERS=$(CURDIR)/results/papers \
 		$(BIN)/nbdev-test nbs/papers --save --flags needs_data --cell-timeout 0 --n-workers 2
 	$(BIN)/nbdev-clean
 

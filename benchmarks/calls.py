@@ -10,8 +10,7 @@ from timing import PLANCK, compiled
 
 import ppsnu as pn
 
-Call = Callable[[], object]
-ORDERING_DATA = ["planck_ttteee", "lowl_tt", "lowl_ee", "planck_lensing", "desi_dr2"]
+type Call = Callable[[], object]
 
 
 def _model(data: str = "planck_tt", nodes: int | None = 20) -> Any:
@@ -80,8 +79,10 @@ def simulations(simulator: str, size: int) -> Call:
 def export_ltu_ili() -> Call:
     import numpyro.distributions as dist
 
+    from ppsnu.inference.ordering import HIERARCHY_DATA
+
     priors = {"theta_star_100": dist.Uniform(1.036, 1.044), "mnu": dist.Uniform(0, 1.35)}
-    model = pn.Model(data=ORDERING_DATA, priors=priors, ordering="normal")
+    model = pn.Model(data=HIERARCHY_DATA, priors=priors, ordering="normal")
 
     def export() -> None:
         with TemporaryDirectory() as folder:

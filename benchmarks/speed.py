@@ -5,6 +5,7 @@ Name some of the parts (peers, commands, samplers, snle, python, scaling) to run
 
 import sys
 from collections.abc import Iterator
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,7 +14,7 @@ import peers as others
 from timing import HEADER, Timing, call, command, in_new_process, row
 
 TABLE_ROWS = (100, 10_000, 1_000_000)
-Part = Iterator[Timing | str]
+type Part = Iterator[Timing | str]
 
 
 def peers(_: dict[int, Path]) -> Part:
@@ -88,7 +89,7 @@ def scaling(tables: dict[int, Path]) -> Part:
 def main() -> None:
     parts = {each.__name__: each for each in (peers, commands, samplers, snle, python, scaling)}
     unit = call("one CAMB run", others.camb_run).warm
-    print(f"One CAMB run takes {unit:.3g} s.")
+    print(f"One run of CAMB {version('camb')} takes {unit:.3g} s.")
     with TemporaryDirectory() as folder:
         tables = {rows: Path(folder) / f"{rows}-rows.txt" for rows in TABLE_ROWS}
         for rows, path in tables.items():

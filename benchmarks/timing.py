@@ -61,7 +61,7 @@ def _time_here(prepare: Callable[..., Callable[[], object]], *arguments: Any) ->
 
     timer, start, cpu = timeit.Timer(function), time.perf_counter(), time.process_time()
     number, first = timer.autorange()
-    warm = median([first, *timer.repeat(min(10, int(8 / first)), number)]) / number
+    warm = median([first, *timer.repeat(min(10, int(3 / first)), number)]) / number
     cores = (time.process_time() - cpu) / (time.perf_counter() - start)
     return cold, warm, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _PER_GB, cores
 
@@ -95,7 +95,8 @@ def _in_seconds(taken: float) -> str:
 
 
 def _in_runs(taken: float, unit: float) -> str:
-    return f"{taken / unit:.3g}" if taken > unit / 2 else f"1/{unit / taken:,.0f}"
+    runs = taken / unit
+    return f"{runs:,.0f}" if runs > 10 else f"{runs:.2g}" if runs > 0.1 else f"1/{1 / runs:,.0f}"
 
 
 HEADER = "| | cold | warm | CAMB runs | GB | cores |\n|---|--:|--:|--:|--:|--:|"

@@ -5,14 +5,17 @@ import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from numpy.testing import assert_array_equal
 
 from ppsnu.theory.jobs import run_all
 from ppsnu.theory.runs import design, training_run
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_killed_worker_loses_nothing_and_changes_nothing(client, tmp_path):
-    arguments, workers = [(each,) for each in design(12)[:3]], client.run(os.getpid)
+    arguments, workers = [(each,) for each in design(12)], client.run(os.getpid)
     with ThreadPoolExecutor(1) as thread:
         executor = client.get_executor(pure=False)
         job = thread.submit(run_all, training_run, arguments, tmp_path / "dask", executor=executor)
@@ -35,6 +38,6 @@ def test_the_command_line_checks_a_result_on_the_cluster(client, in_process, cap
     )
     before, data = len(client.get_task_stream()), "--data planck_tt lowl_tt lowl_ee desi_dr2"
     line = "ppsnu hierarchy --check 500 --scheduler tcp://HOST:8786"
-    assert in_process(line, f"{address} {data} --mass-prior sum --draws 500 --check 5") == 0
-    assert "Passed the check with Camb at 5 draws" in capsys.readouterr().out
-    assert len(client.get_task_stream()) == before + 5
+    assert in_process(line, f"{address} {data} --mass-prior sum --draws 500 --check 20") == 0
+    assert "Passed the check with Camb at 20 draws" in capsys.readouterr().out
+    assert len(client.get_task_stream()) == before + 20

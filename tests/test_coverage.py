@@ -70,6 +70,7 @@ def test_draws_of_the_process_are_covered():
     assert 0.9 < np.mean(abs(pulls) < 1.96) < 0.99
 
 
+@pytest.mark.slow
 def test_a_feature_with_a_free_position_goes_to_nautilus():
     fixed = {"ombh2": 0.0224, "omch2": 0.12, "H0": 67.4, "tau": 0.055, "A_planck": 1.0}
     cutoff, data = pn.Cutoff(slope=3.35), ["planck_tt", "lowl_tt"]

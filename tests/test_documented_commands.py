@@ -14,7 +14,10 @@ TEXT = "\n".join(
     "".join(cell["source"]) for page in PAGES for cell in json.loads(page.read_bytes())["cells"]
 )
 BLOCKS = "".join(re.findall(r"```sh\n(.*?)```", TEXT, re.DOTALL))
-LINES = sorted({line.partition("#")[0].strip() for line in BLOCKS.splitlines()} - {"make test"})
+LINES = sorted(
+    {line.partition("#")[0].strip() for line in BLOCKS.splitlines()}
+    - {"make test", "make test-slow"}
+)
 
 
 def test_every_command_has_an_example():
@@ -27,32 +30,37 @@ def test_some_test_holds_the_line(line):
     assert any(f'"{line}"' in path.read_text() for path in ROOT.glob("tests/test_*.py"))
 
 
+@pytest.mark.slow
 def test_hierarchy(in_process, data_files):
-    in_process("ppsnu hierarchy --out run", "--draws 100")
+    assert in_process("ppsnu hierarchy --out run") == 0
     assert pn.load("run").findings["odds"]["value"] > 3 and Path("run/ordering.png").exists()
 
 
+@pytest.mark.slow
 def test_hierarchy_with_dark_energy(in_process, data_files, capsys):
-    in_process("ppsnu hierarchy --free w0 wa --mass-prior degenerate --check", "5 --draws 100")
-    assert "Passed the check with Camb at 5 draws" in capsys.readouterr().out
+    assert in_process("ppsnu hierarchy --free w0 wa --mass-prior degenerate --check", "20") == 0
+    assert "Passed the check with Camb at 20 draws" in capsys.readouterr().out
     result = pn.load("results/hierarchy")
     assert "odds" not in result.findings
     assert result.parameters["w0"]["mean"] > -0.8  # DESI has -0.42 ± 0.21
 
 
+@pytest.mark.slow
 def test_hierarchy_with_a_free_spectrum(in_process, data_files):
-    in_process("ppsnu hierarchy --free-spectrum", "--draws 50")
+    assert in_process("ppsnu hierarchy --free-spectrum", "--draws 600") == 0
     result = pn.load("results/hierarchy")
     assert "z_20" in result.samples and result.findings["odds"]["value"] > 2
 
 
+@pytest.mark.slow
 def test_reconstruct_with_free_hyperparameters(in_process):
-    in_process("ppsnu reconstruct --length 0.4 3 --sigma 0.01 0.5", "--draws 50")
+    assert in_process("ppsnu reconstruct --length 0.4 3 --sigma 0.01 0.5") == 0
     result = pn.load("results/reconstruct")
     assert result.settings["priors"]["length"] == "LogUniform(0.4, 3)"
     assert result.quantile("sigma", 0.5) < 0.05  # the prior's median is 0.07
 
 
+@pytest.mark.slow
 def test_scan(in_process):
     assert in_process("ppsnu scan --kind log", "--frequencies 50") == 0
     found = pn.load("results/scan").findings["scan"]

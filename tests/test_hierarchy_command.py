@@ -18,6 +18,7 @@ def by_nuts():
     return pn.hierarchy(EMBEDDED, mass_prior="sum", draws=500, progress=False)
 
 
+@pytest.mark.slow
 def test_a_killed_nautilus_run_resumes_and_agrees_with_nuts(by_nuts, command, tmp_path, capsys):
     arguments = ["hierarchy", "--data", *EMBEDDED, "--mass-prior", "sum", "--sampler", "nautilus"]
     arguments += ["--n-eff", "1000", "--out", str(tmp_path)]
@@ -44,6 +45,7 @@ def test_a_killed_nautilus_run_resumes_and_agrees_with_nuts(by_nuts, command, tm
     assert summary["mnu_upper_95"] == pytest.approx(by_nuts.findings["mnu_upper_95"], rel=0.06)
 
 
+@pytest.mark.slow
 def test_a_loaded_result_is_checked_with_a_model_of_each_ordering(by_nuts, tmp_path):
     by_nuts.save(tmp_path)
     loaded, emulator = pn.load(tmp_path), pn.Emulator.load()
@@ -52,21 +54,25 @@ def test_a_loaded_result_is_checked_with_a_model_of_each_ordering(by_nuts, tmp_p
     assert loaded.check_with(emulator, model=by_nuts.models).scatter < 1e-6
 
 
+@pytest.mark.slow
 def test_no_draw_lies_below_the_floor_of_its_ordering(by_nuts):
     floors = np.where(by_nuts.samples["delta_tilde"] >= 0, 0.058157, 0.099746)
     assert np.all(by_nuts.samples["mnu"] > floors) and by_nuts.converged
 
 
-@pytest.mark.filterwarnings("ignore:Not converged")
-def test_a_log_prior_moves_the_limit_and_the_odds_as_it_must(by_nuts):
-    options = {"lightest_min": 1e-5, "draws": 200, "progress": False}
-    log = pn.hierarchy(EMBEDDED, mass_prior="log-lightest", **options).findings
+@pytest.mark.slow
+def test_a_log_prior_and_a_degenerate_one_move_the_limit_as_they_must(by_nuts):
+    result = pn.hierarchy(EMBEDDED, mass_prior="log-lightest", lightest_min=1e-5, progress=False)
+    assert result.converged
+    log = result.findings
+    equal = pn.hierarchy(EMBEDDED, mass_prior="degenerate", draws=500, progress=False).findings
     # A log prior piles up at the floors, where the odds are those of the profile.
     at_floors = log["profile"]["at_floors"]
     assert log["odds"]["value"] == pytest.approx(
         np.exp((at_floors["inverted"] - at_floors["normal"]) / 2), rel=0.15
     )
-    assert log["mnu_upper_95"] < by_nuts.findings["mnu_upper_95"]
+    assert max(log["mnu_upper_95"], equal["mnu_upper_95"]) < by_nuts.findings["mnu_upper_95"]
+    assert "odds" not in equal
 
 
 @pytest.mark.parametrize(
@@ -83,6 +89,7 @@ def test_a_massless_lightest_neutrino_is_an_ordinary_point(name, prior, ordering
     assert float(gradient[name]) == pytest.approx(float(nearby - value) / 1e-8, rel=1e-2)
 
 
+@pytest.mark.slow
 def test_low_l_polarisation_replaces_the_tau_prior(data_files):
     data = ["planck_tt", "lowl_tt", "lowl_ee_sroll2", "planck_lensing", "desi_dr2"]
     result = pn.reconstruct(data, draws=500, progress=False)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[1]
 OFFLINE_RUN = """
 import sys
@@ -26,7 +27,7 @@ sys.exit(cli.main([*"ppsnu reconstruct --out run".split()[1:], "--draws", "500"]
 
 def wheel(folder):
     # By way of the source archive, so that a file missing from either is noticed.
-    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
+    subprocess.run([sys.executable, "-m", "uv", "build", "--out-dir", folder, ROOT], check=True)
     return next(folder.glob("*.whl"))
 
 
@@ -37,7 +38,7 @@ def git_url(_):
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_main_job_runs_from_an_install(source, tmp_path):
     site = tmp_path / "site"
-    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", site]
+    install = [sys.executable, "-m", "uv", "pip", "install", "--no-deps", "--target", site]
     subprocess.run([*install, source(tmp_path)], check=True)
 
     environment = {**os.environ, "PYTHONPATH": str(site)}

@@ -1,10 +1,13 @@
 import json
 import shlex
+import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 import numpy as np
+import numpyro.distributions as dist
 import pytest
 from getdist import loadMCSamples
 from matplotlib.image import imread
@@ -49,7 +52,8 @@ def test_every_file_tells_the_same_story(default_run):
         assert chains.mean(name) == pytest.approx(parameter["mean"], abs=1e-4 * parameter["sd"])
     for figure in ("spectrum.png", "triangle.png"):
         assert imread(folder / figure).std() > 0.05
-    assert "local significance" in run.stdout and "NUTS: 100%" in run.stderr
+    assert "local significance" in run.stdout
+    assert "NUTS: 100%" in run.stderr and run.stderr.count("NUTS") == 2
 
 
 def test_a_result_is_not_overwritten(default_run, capsys):
@@ -60,6 +64,7 @@ def test_a_result_is_not_overwritten(default_run, capsys):
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
+@pytest.mark.slow
 def test_an_unconverged_run_says_so_and_takes_a_new_folder(default_run, ppsnu):
     home = default_run[0].parents[1]
     options = ["--nodes", 30, "--length", 0.6, "--sigma", 0.2, "--tau-prior", 2018, "--draws", 20]
@@ -75,6 +80,28 @@ def test_an_unconverged_run_says_so_and_takes_a_new_folder(default_run, ppsnu):
     assert summary["parameters"]["tau"]["mean"] == pytest.approx(0.052, abs=0.005)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("sampler", ["nuts", "emcee", "nautilus"])
+def test_ctrl_c_ends_a_run_with_one_line(sampler, command, tmp_path):
+    line = [command, "reconstruct", "--sampler", sampler, "--out", tmp_path]
+    process = subprocess.Popen(line, stderr=subprocess.PIPE, text=True)
+    process.stderr.read(2)  # the bar has begun
+    time.sleep(1)
+    process.send_signal(signal.SIGINT)
+    rest = process.communicate(timeout=60)[1]
+    assert process.returncode == 130
+    assert "ppsnu: interrupted" in rest and "Traceback" not in rest
+
+
+def test_nautilus_needs_h5py_only_for_a_checkpoint(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "h5py", None)
+    model = pn.Model(data="desi_dr2", priors={"rdrag": dist.Uniform(100, 200)})
+    assert model.sample("nautilus", n_live=100, n_eff=500, progress=False).converged
+    with pytest.raises(ModuleNotFoundError, match="checkpoint needs h5py"):
+        model.sample("nautilus", checkpoint=tmp_path / "run.npz")
+
+
+@pytest.mark.slow
 def test_a_run_killed_while_saving_leaves_nothing_that_loads(command, tmp_path):
     process = subprocess.Popen([command, "reconstruct", "--draws", "300", "--out", tmp_path])
     while process.poll() is None and not list(tmp_path.glob(".unfinished-*/summary.json")):
@@ -109,6 +136,7 @@ def test_bad_input_is_named(arguments, cause, tmp_path, capsys):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_free_mean_and_a_rough_kernel_recover_the_tilt(in_process, tmp_path):
     options = "--free-mean --kernel matern32 --sigma 0.002 --draws 500 --tau-prior 2018 --out ."
     assert in_process("ppsnu reconstruct", options) == 0

@@ -5,21 +5,23 @@ import time
 import pytest
 
 import ppsnu as pn
-from ppsnu.data.storage import read
 from ppsnu.interfaces.cli import main
 
+DATA = ["planck_tt", "lowl_tt", "lowl_ee", "desi_dr2"]
 SMALL = "--simulations 1000 --rounds 3 --members 2 --draws 4000 --test-points 50"
-SMALL += " --data planck_tt lowl_tt lowl_ee desi_dr2"
+SMALL += f" --data {' '.join(DATA)}"
 
 
-def test_a_killed_run_resumes_and_is_validated(command, in_process, tmp_path, capsys):
+@pytest.mark.slow
+def test_a_killed_run_resumes_to_the_same_answer_and_is_validated(
+    command, in_process, tmp_path, capsys
+):
     line = "ppsnu hierarchy --method snle --validate --out run"
     process = subprocess.Popen([command, *line.split()[1:], *SMALL.split(), "--quiet"])
     while process.poll() is None and not (tmp_path / "run" / "ppsnu-checkpoint.npz").exists():
         time.sleep(0.05)
     process.kill()
     assert process.wait() == -9
-    (share,) = read("run/ppsnu-checkpoint.npz", "checkpoint")[1]["history.upper_share"]
 
     assert in_process(line, SMALL) == 0
     printed = capsys.readouterr()
@@ -27,8 +29,10 @@ def test_a_killed_run_resumes_and_is_validated(command, in_process, tmp_path, ca
     summary = json.loads((tmp_path / "run" / "summary.json").read_text())
     assert pn.load("run").summary() == summary and summary["validation"]["points"] == 50
 
-    # The checkpoint's rounds are kept as they were.
-    assert summary["odds"]["by_round"][0] == pytest.approx(share / (1 - share), rel=1e-12)
+    small = {"simulations": 1000, "rounds": 3, "members": 2, "draws": 4000}
+    unbroken = pn.hierarchy_snle(DATA, **small, progress=False).findings["odds"]
+    assert summary["odds"]["by_round"] == pytest.approx(unbroken["by_round"], rel=1e-6)
+    assert summary["odds"]["value"] == pytest.approx(unbroken["value"], rel=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -2,31 +2,36 @@ import subprocess
 import time
 from dataclasses import replace
 
+import pytest
+
 import ppsnu as pn
+
+pytestmark = pytest.mark.slow
 
 
 def test_killed_training_resumes_on_a_cluster(command, client, in_process, tmp_path, capsys):
-    line, small = "ppsnu train --seed 1 --out A", "--runs 12 --points 2"
+    line, small = "ppsnu train --seed 1 --out A", "--runs 18 --points 2"
     process = subprocess.Popen([command, *line.split()[1:], *small.split()])
     while process.poll() is None and len(list(tmp_path.glob("A/kernels/*.npz"))) < 3:
         time.sleep(0.1)
     process.kill()
     assert process.wait() == -9
     finished = {path: path.stat().st_mtime_ns for path in tmp_path.glob("A/kernels/*.npz")}
-    assert 3 <= len(finished) < 12
+    assert 3 <= len(finished) < 18
 
     cluster = f"{small} --seed 1 --out A --scheduler {client.scheduler.address}"
     assert in_process("ppsnu train --scheduler tcp://HOST:8786", cluster) == 0
     assert {path: path.stat().st_mtime_ns for path in finished} == finished
 
-    # Twelve runs make a rough emulator, and its record must say how rough.
+    # Eighteen runs make a rough emulator, and its record must say how rough.
     rough, shipped = pn.Emulator.load("A/emulator.npz"), pn.Emulator.load()
     model = pn.Cosmology(ombh2=0.0224, omch2=0.12, theta_star_100=1.041, tau=0.054), pn.PowerLaw()
     assert pn.dataset("planck_ttteee").distance(rough(*model), shipped(*model)) < 10
+    assert abs(rough(*model).tt / shipped(*model).tt - 1).max() < 0.05
     rough_d2, shipped_d2 = (
         each.accuracy["near Planck"]["errors"]["d2"][0] for each in (rough, shipped)
     )
-    assert rough.provenance["runs"] == 12 and rough_d2 > 10 * shipped_d2
+    assert rough.provenance["runs"] == 18 and rough_d2 > 10 * shipped_d2
 
     assert in_process(line, small) == 2 and "--overwrite" in capsys.readouterr().err
 
@@ -43,14 +48,22 @@ def test_an_extension_is_added_to_an_emulator(in_process, tmp_path):
     assert 0 < difference[28:].max() < 0.02 and rough.accuracy["w0wa posterior"]["points"] == 4
 
 
+def test_the_shipped_emulator_is_the_default_base_of_an_extension(in_process):
+    assert in_process("ppsnu train --free nnu --runs 12 --points 4 --out B") == 0
+    rough, shipped = pn.Emulator.load("B/emulator.npz"), pn.Emulator.load()
+    cosmology = pn.Cosmology(ombh2=0.0224, omch2=0.12, theta_star_100=1.041, tau=0.054, nnu=3.2)
+    difference = abs(rough(cosmology, pn.PowerLaw()).tt / shipped(cosmology, pn.PowerLaw()).tt - 1)
+    assert 0 < difference.max() < 0.02 and rough.accuracy["nnu posterior"]["points"] == 4
+
+
 def test_a_small_network_is_trained_and_measured(in_process, tmp_path, capsys):
-    assert in_process("ppsnu train --network --runs 2 --points 2 --epochs 3 --out .") == 0
+    assert in_process("ppsnu train --network --runs 3 --points 2 --epochs 3 --out .") == 0
     rough, shipped = pn.CosmoPower(tmp_path / "network.npz"), pn.CosmoPower()
     rough_d2, shipped_d2 = (
         each.accuracy["network against the test set"]["errors"]["d2 in TT"][0]
         for each in (rough, shipped)
     )
-    assert rough.provenance["spectra"] == 100 and rough_d2 > 1000 * shipped_d2
+    assert rough.provenance["spectra"] == 150 and rough_d2 > 1000 * shipped_d2
 
     assert in_process("ppsnu reconstruct --network --length 1.2") == 2
     assert "knows only GP" in capsys.readouterr().err

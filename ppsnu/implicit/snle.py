@@ -12,12 +12,12 @@ from functools import partial
 
 import numpy as np
 from scipy.special import logsumexp, softmax
-from tqdm import tqdm
 
 from ..data.storage import Arrays, flatten, unflatten
 from .likelihood import Likelihood, regress
 from .proposals import Context, Proposal, adapt, draw
 from ..physics.checks import Floats, count, random_seed
+from ..physics.progress import progress_bar
 from ..samplers.checkpoints import Checkpoint
 
 # %% ../../nbs/implicit/55_snle.ipynb #a380dd7a
@@ -164,8 +164,8 @@ def snle(
             history,
         )
     done = len(learnt.history.used) if learnt else 0
-    for number in tqdm(
-        range(done, rounds), "SNLE", rounds, initial=done, unit=" rounds", disable=not progress
+    for number in progress_bar(
+        range(done, rounds), "SNLE", progress, total=rounds, initial=done, unit=" rounds"
     ):
         learnt = _round(
             task,

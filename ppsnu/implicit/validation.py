@@ -8,10 +8,10 @@ __all__ = ['posterior_samples', 'summaries_p_value']
 # %% ../../nbs/implicit/56_validation.ipynb #a6407eed
 import numpy as np
 from scipy.special import softmax
-from tqdm import tqdm
 
 from .snle import Learnt
 from ..physics.checks import Floats
+from ..physics.progress import progress_bar
 from ..samplers.chains import resample
 
 # %% ../../nbs/implicit/56_validation.ipynb #97a3b55c
@@ -41,7 +41,7 @@ def posterior_samples(
 ) -> Floats:
     "For each row of `summaries`, `draws` samples under the last proposal as the prior."
     pool, freedom, samples = _Pool(learnt, 1000 * draws, rng), 10, []
-    for one in tqdm(summaries, "validation", unit=" points", disable=not progress):
+    for one in progress_bar(summaries, "validation", progress, unit=" points"):
         rough = -(freedom + len(one)) / 2 * np.log1p(pool.distances(one) / freedom)
         picked = resample(np.exp(rough - rough.max()), 3 * draws, rng.uniform())
         weights = softmax(learnt.likelihood(one, pool.context[picked]) - rough[picked])

@@ -160,8 +160,8 @@ class Model(Posterior):
         "The density at one point tells apart two spectra or data sets that go by the same name."
         density = float(self.coordinates.density(self.coordinates.start)[0])
         stored = float((Checkpoint(path).began_with() or {}).get("density", np.nan))
-        # Another machine or compiler rounds differently.
-        same = np.isclose(density, stored, rtol=1e-7, atol=1e-3)
+        # Eight digits are stored, and another machine may round the last the other way.
+        same = np.isclose(density, stored, rtol=1e-7, atol=0)
         return Checkpoint(path, self.settings() | {"density": f"{stored if same else density:.8g}"})
 
     def _cube(self, kept: Checkpoint) -> Callable[[Array], tuple[Array, Array]]:

@@ -18,7 +18,7 @@ from ..data.catalogue import dataset
 from ..data.storage import PathName, write
 from .accuracy import record, unclaimed
 from ..physics.checks import Floats, count, optional, random_seed
-from ..theory.camb import Camb
+from ..theory.camb import TRAINING_CAMB
 from ..theory.cosmopower import TABLE_1, CosmoPower
 from ..theory.jobs import run_all
 from ppsnu.theory.network_spectra import (
@@ -124,7 +124,7 @@ def train_network(
     )
     arrays["parameters"] = np.array([*TABLE_1, *(f"z_{i}" for i in range(1, 21))])
     provenance = {
-        "trained_on": Camb().describe(),
+        "trained_on": TRAINING_CAMB.describe(),
         "runs": runs,
         "spectra": int(solved.sum()),
         "failures": int(np.sum(~solved)),

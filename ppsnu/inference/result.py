@@ -211,11 +211,13 @@ class Result:
         )
 
     def to_arviz(self) -> Any:
-        "An `arviz.InferenceData`, resampled to equal weights. It needs the `arviz` extra."
+        "ArviZ's `xarray.DataTree`, resampled to equal weights. It needs the `arviz` extra."
         arviz, (chains, draws) = optional("arviz", extra="arviz"), self.weights.shape
         chosen = np.arange(chains)[:, None], [resample(each, draws) for each in self.weights]
         posterior = {name: each[chosen] for name, each in self._columns().items()}
-        return arviz.from_dict(posterior=posterior, sample_stats={"lp": self.log_posterior[chosen]})
+        return arviz.from_dict(
+            {"posterior": posterior, "sample_stats": {"lp": self.log_posterior[chosen]}}
+        )
 
     def plot_spectrum(self, ax: Axes | None = None, name: str = "posterior") -> Axes:
         "The band of P(k). Pass the `ax` of another result to compare the two."

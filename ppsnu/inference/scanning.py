@@ -187,7 +187,7 @@ def scan(
     }
     found = {name: each.tolist() for name, each in (columns | {"delta_chi2": changes}).items()} | {
         "kind": kind,
-        "amplitude_upper_95": list(map(upper_limit, pairs, search.precision)),
+        "amplitude_upper_95": list(map(upper_limit, pairs, search.precision, strict=True)),
         "best": {name: float(each[changes.argmin()]) for name, each in columns.items()},
         "local_p_value": float(np.exp(changes.min() / 2)),
         "global_p_value": float(global_p_value(changes.min(), simulated)),

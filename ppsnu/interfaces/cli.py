@@ -9,10 +9,12 @@ __all__ = ['main']
 import atexit
 import gc
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
+from importlib.util import find_spec
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -90,7 +92,9 @@ def _analyse(
         raise ValueError("--scheduler is for CAMB or CLASS runs. It needs --check or --solver.")
     theory = _theory(options, executor)
     options = _as_arguments(command, options)
-    if implicit or options.get("sampler") in ("nautilus", "emcee"):
+    if options.get("sampler") == "nautilus" and not find_spec("h5py"):
+        print("ppsnu: a nautilus checkpoint needs h5py, so this run keeps none.", file=sys.stderr)
+    elif implicit or options.get("sampler") in ("nautilus", "emcee"):
         options["checkpoint"] = out / "ppsnu-checkpoint.npz"
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Not converged")  # said below, with the exit status
@@ -140,11 +144,18 @@ def _keep_compiled_code() -> None:
     os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0")
 
 
+def _interrupt(*_: object) -> None:
+    "Not a KeyboardInterrupt, which scikit-learn swallows while it trains nautilus's networks."
+    print("\nppsnu: interrupted.", file=sys.stderr)
+    sys.exit(130)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    "Run a command. The exit status is 0 on success, 1 for a failed check, and 2 for bad input."
+    "Run a command. Its status is 0, or 1 for a failed check, 2 for bad input and 130 for Ctrl-C."
     options = vars(parser().parse_args(arguments))
     command = options.pop("command")
     if arguments is None:  # the process is ours
+        signal.signal(signal.SIGINT, _interrupt)
         _keep_compiled_code()
         gc.set_threshold(200_000)  # importing and tracing make many objects, and little garbage
         atexit.register(gc.freeze)  # nor is any worth collecting on the way out

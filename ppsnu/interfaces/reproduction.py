@@ -12,16 +12,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any
 
 from ..data.storage import Arrays, read, write
 from ..inference.outputs import RESULT_FILE
 from ..inference.result import Result, load
 
 # %% ../../nbs/interfaces/69_reproduction.ipynb #9cefc31a
-_Size = TypeVar("_Size")
-
-
 class Reproduction:
     "The size and the folder of one paper's run."
 
@@ -30,7 +27,7 @@ class Reproduction:
         self.folder = Path(os.getenv("PPSNU_PAPERS") or self._scratch.name) / name
         self.folder.mkdir(parents=True, exist_ok=True)
 
-    def size(self, full: _Size, small: _Size) -> _Size:
+    def size[Size](self, full: Size, small: Size) -> Size:
         "The setting for this run."
         return full if self.full else small
 

@@ -22,9 +22,7 @@ from .checks import Floats
 # %% ../../nbs/physics/01b_compiling.ipynb #44f7daea
 def xla_options(level: int = 1) -> dict[str, Any]:
     "The compiler's options for this `level` of optimisation."
-    older = {"xla_cpu_use_fusion_emitters": False} if jax.__version_info__ <= (0, 10, 2) else {}
-    on_cpu = jax.default_backend() == "cpu"
-    return {"xla_backend_optimization_level": level, **older} if on_cpu else {}
+    return {"xla_backend_optimization_level": level} if jax.default_backend() == "cpu" else {}
 
 
 def compiled(function: Callable[..., Any], level: int = 1) -> Callable[..., Any]:
@@ -56,7 +54,7 @@ def in_batches(function: Callable[[Array], Any], width: int = 250) -> Callable[[
         of_batch, is_shareable = prepared(rows.shape[1])
         shape = -(-len(rows) // width), width, rows.shape[1]
         batches = np.resize(np.asarray(rows, float), shape)
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(os.process_cpu_count()) as pool:
             each = pool.map if is_shareable and len(batches) > 1 else map
             parts = list(each(lambda batch: jax.device_get(of_batch(batch)), batches))
         return jax.tree.map(lambda *each: np.concatenate(each)[: len(rows)], *parts)

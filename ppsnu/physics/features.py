@@ -7,6 +7,7 @@ __all__ = ['Feature', 'LogOscillation', 'LinearOscillation', 'Bump', 'Step', 'Cu
 
 # %% ../../nbs/physics/07_features.ipynb #f3f77682
 from collections.abc import Callable, Mapping
+from copy import replace
 from inspect import signature
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -164,7 +165,7 @@ class Cutoff(Feature):
 
     __init__ = Feature.__init__
     SETTINGS = {
-        "k0": _LOCAL["k0"]._replace(prior=dist.LogUniform(1e-5, 1e-3)),
+        "k0": replace(_LOCAL["k0"], prior=dist.LogUniform(1e-5, 1e-3)),
         "slope": _Setting(0.1, 100, "Give the power of k below k0.", dist.Uniform(1.0, 10.0)),
     }
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import emcee
 import numpy as np
-from tqdm import tqdm
 
 from ..physics.checks import Floats, count, random_seed
+from ..physics.progress import progress_bar
 from .chains import MAX_STORED, Chains, Whitening
 from .checkpoints import Checkpoint
 from .optimiser import Peak
@@ -68,6 +68,7 @@ def ensemble(
     sampler = emcee.EnsembleSampler(
         walkers, size, log_density, moves=emcee.moves.DEMove(), vectorize=True
     )
+    sampler.log_prob_fn = log_density  # emcee's wrapper prints a traceback, even for Ctrl-C
 
     def snapshot() -> dict[str, Any]:
         _, key, *place, spare = state.random_state
@@ -81,8 +82,8 @@ def ensemble(
         store=False,
         skip_initial_state_check=True,
     )
-    for state in tqdm(
-        steps, "emcee", total, initial=len(history), unit=" draws", disable=not progress
+    for state in progress_bar(
+        steps, "emcee", progress, total=total, initial=len(history), unit=" draws"
     ):
         history.append(np.c_[state.log_prob, state.coords])
         checkpoint.offer(snapshot, last=len(history) == total)

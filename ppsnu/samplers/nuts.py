@@ -16,9 +16,9 @@ import numpy as np
 from jax import Array
 from numpyro.infer.hmc import hmc
 from numpyro.infer.util import ParamInfo
-from tqdm import tqdm
 
 from ..physics.checks import Floats, count, number, random_seed
+from ..physics.progress import progress_bar
 from ..physics.compiling import briefly, xla_options
 from .chains import MAX_STORED, Chains, Whitening
 from .optimiser import Peak, ValueAndGradient
@@ -116,10 +116,8 @@ def nuts(
         ]
 
     with (
-        tqdm(
-            desc="NUTS", total=chains * blocks * _BLOCK, unit=" draws", disable=not progress
-        ) as bar,
-        ThreadPoolExecutor(min(chains, os.cpu_count() or 1)) as pool,
+        progress_bar(None, "NUTS", progress, total=chains * blocks * _BLOCK, unit=" draws") as bar,
+        ThreadPoolExecutor(min(chains, os.process_cpu_count() or 1)) as pool,
     ):
         try:
             x, values, diverged, steps = map(np.array, zip(*pool.map(run, states), strict=True))

@@ -18,10 +18,10 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 from scipy.interpolate import make_interp_spline
-from tqdm import tqdm
 
 from ..physics.background import Background
 from ..physics.checks import Floats, Real, checked, count, is_traced, numpy_for
+from ..physics.progress import progress_bar
 from ..physics.cosmology import Cosmology
 from ..physics.prediction import SPECTRA, Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, tabulate
@@ -47,7 +47,7 @@ class Theory:
         "The same as coefficients of `basis`, and where the model lies within the `limits`."
         return self(cosmology, spectrum), {}
 
-    def serving(self, cosmology: Cosmology) -> "Theory":
+    def serving(self, cosmology: Cosmology) -> Theory:
         "This theory, or the form of it that has the parameters of `cosmology`."
         return self
 
@@ -71,7 +71,7 @@ class Theory:
         "The χ² at stake in structure of `spectrum` that `evaluate` would pass over."
         return 0.0
 
-    def resolving(self, missed_by: Callable[["Theory"], float]) -> "Theory":
+    def resolving(self, missed_by: Callable[[Theory], float]) -> Theory:
         "This theory, or a finer form of it, for which `missed_by` is small."
         if (missed := missed_by(self)) >= RESOLVED:
             raise ValueError(too_fine(missed))
@@ -162,7 +162,7 @@ class Solver(Theory):
             [jax.tree.unflatten(layout, row[: len(leaves)].tolist()) for row in distinct.values()],
             [row[len(leaves) :] for row in distinct.values()],
         )
-        bar = tqdm(answers, type(self).__name__, len(distinct), leave=False, disable=None, delay=5)
+        bar = progress_bar(answers, type(self).__name__, total=len(distinct), leave=False, delay=5)
         found = dict(zip(distinct, bar, strict=True))
         parts = zip(*(found[row.tobytes()] for row in rows), strict=True)
         return tuple(np.reshape(part, batch + part[0].shape) for part in parts)

@@ -74,7 +74,7 @@ class Emulator(Theory):
     extends: str = ""
 
     @staticmethod
-    def load(path: PathName | None = None) -> "Emulator":
+    def load(path: PathName | None = None) -> Emulator:
         "The emulator that ships with ppsnu, or the one that `ppsnu train` left at `path`."
         return _shipped() if path is None else _read_emulator(path)
 
@@ -88,7 +88,7 @@ class Emulator(Theory):
             arrays |= flatten(extension, name)
         write(path, "emulator", header, arrays | flatten(self.fine, "fine"))
 
-    def serving(self, cosmology: Cosmology) -> "Emulator":
+    def serving(self, cosmology: Cosmology) -> Emulator:
         if (wanted := cosmology.extension) == self.extends:
             return self
         if wanted not in self.extensions:
@@ -110,7 +110,7 @@ class Emulator(Theory):
         return self._extended[wanted]
 
     @cached_property
-    def _extended(self) -> dict[str, "Emulator"]:
+    def _extended(self) -> dict[str, Emulator]:
         return {}
 
     def _check_value(self) -> Floats:

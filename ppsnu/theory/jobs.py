@@ -7,6 +7,7 @@ __all__ = ['run_all']
 
 # %% ../../nbs/theory/28a_jobs.ipynb #049594e0
 import os
+import signal
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from contextlib import ExitStack
@@ -19,18 +20,18 @@ from typing import Any
 import camb
 import jax
 import numpy as np
-from tqdm import tqdm
 
 from ..data.storage import Arrays, PathName, read, write
 from ..physics.checks import count
+from ..physics.progress import progress_bar
 from .base import ONE_AT_A_TIME
-from .camb import Camb
+from .camb import TRAINING_CAMB
 
 # %% ../../nbs/theory/28a_jobs.ipynb #71407ad7
 def _fingerprint(arguments: tuple[Any, ...]) -> str:
     leaves = [np.ravel(leaf) for leaf in jax.tree.leaves(arguments)]
     numbers = np.hstack(leaves).astype(np.float32)  # blind to rounding
-    return sha256(repr(Camb().describe()).encode() + numbers.tobytes()).hexdigest()
+    return sha256(repr(TRAINING_CAMB.describe()).encode() + numbers.tobytes()).hexdigest()
 
 
 def _start_worker() -> None:
@@ -41,6 +42,7 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent acts
     camb.config.ThreadNum = 1
     Thread(target=follow_parent, daemon=True).start()
 
@@ -61,7 +63,7 @@ def run_all(
     "`job` for each of `arguments`, keeping what is already stored in `folder`."
     if executor and workers:
         raise ValueError("An executor or a scheduler has its own workers. Give one or the other.")
-    workers = count("workers", os.cpu_count() if workers is None else workers, 1, 1024)
+    workers = count("workers", os.process_cpu_count() if workers is None else workers, 1, 1024)
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     tasks = {folder / f"{index:05d}.npz": each for index, each in enumerate(arguments)}
@@ -81,8 +83,8 @@ def run_all(
         }
         cleanup.callback(lambda: [future.cancel() for future in running])
         ending = as_completed(running)
-        for future in tqdm(
-            ending, folder.name, len(tasks), initial=len(stored), disable=not progress
+        for future in progress_bar(
+            ending, folder.name, progress, total=len(tasks), initial=len(stored)
         ):
             path = running.pop(future)
             write(path, "training run", {"asked": _fingerprint(tasks[path])}, future.result())

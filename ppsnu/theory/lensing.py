@@ -110,7 +110,7 @@ class Lensing:
             to_angles = self.to_angles[index].reshape(len(powers), -1)
             # Products with vectors stay on one core; one with a matrix would wake XLA's threads.
             sums = [to_angles @ (weights * spectrum) for weights in self.from_probes]
-            plain, first, second = xp.split(powers * sum(map(mul, dampings, sums)), 3)
+            plain, first, second = xp.split(powers * sum(map(mul, dampings, sums, strict=True)), 3)
             return self.to_nodes[index] @ (plain + first + second - sums[0][: len(plain)])
 
         return (

@@ -68,7 +68,7 @@ def transfer_run(cosmology: Cosmology, z: Floats) -> Arrays:
     "Lensed TT of the power law, and ln TT less that at `ell` for each `z`. Empty if CAMB fails."
     try:
         results, reference = _solve(cosmology, np.asarray(REFERENCE(RUN_K)))
-    except (camb.CAMBError, camb.CAMBValueError):
+    except camb.CAMBError, camb.CAMBValueError:
         return {}
     ell, kernels = transfer_kernels(results)
     kernels[3] *= (
@@ -107,5 +107,5 @@ def full_run(cosmology: Cosmology, z: Floats) -> Arrays:
     "Lensed TT for one `z` with no shortcut. Empty if CAMB fails."
     try:
         return {"tt": _solve(cosmology, np.asarray(GP(z=z)(RUN_K)))[1]}
-    except (camb.CAMBError, camb.CAMBValueError):
+    except camb.CAMBError, camb.CAMBValueError:
         return {}

@@ -20,7 +20,7 @@ from ..physics.checks import Floats, count
 from ..physics.cosmology import Cosmology
 from ..physics.primordial import REFERENCE
 from .base import TABLE_K
-from .camb import Camb, camb_parameters, camb_power
+from .camb import TRAINING_CAMB, camb_parameters, camb_power
 from .resolution import spline_matrix
 
 # %% ../../nbs/theory/28b_runs.ipynb #429d39ee
@@ -101,7 +101,8 @@ def transfer_kernels(results: Any, ln_kd: Floats = RUN_LN_KD) -> tuple[Floats, F
     T, E = 1e6 * T_CMB * T, 1e6 * T_CMB * E * np.sqrt((ell - 1) * ell * (ell + 1) * (ell + 2))
     phi = phi * np.sqrt(ell * (ell + 1))
     splines = spline_matrix(ln_kd, np.log(k * 1e3 * results.get_derived_params()["DAstar"]))
-    splines *= (np.gradient(k) / k * np.asarray(REFERENCE(k)))[:, None]
+    trapezoid = np.convolve(np.diff(k), [0.5, 0.5])
+    splines *= (trapezoid / k * np.asarray(REFERENCE(k)))[:, None]
     pairs = [(T, T), (T, E), (E, E), (phi, phi)]
     return ell[:, 0], np.array([2 * ell * (ell + 1) * (a * b) @ splines for a, b in pairs])
 
@@ -126,4 +127,6 @@ ANCHOR = Cosmology(ombh2=0.0224, omch2=0.12, H0=67.4, tau=0.054)
 
 def every_multipole_run(cosmology: Cosmology) -> Arrays:
     "The lensed spectra of the reference power law, with no interpolation in l."
-    return {"spectra": Camb().solve(cosmology, np.asarray(REFERENCE(TABLE_K)), sharp=True)[0]}
+    return {
+        "spectra": TRAINING_CAMB.solve(cosmology, np.asarray(REFERENCE(TABLE_K)), sharp=True)[0]
+    }

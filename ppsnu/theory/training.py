@@ -19,7 +19,7 @@ from ..data.storage import Arrays
 from ..physics.checks import Floats
 from ..physics.cosmology import Cosmology
 from ..physics.primordial import REFERENCE
-from .camb import Camb
+from .camb import TRAINING_CAMB
 from .emulator import Emulator
 from .growth import fit_growth
 from .lensing import Lensing, potential_matrix
@@ -161,7 +161,11 @@ def fit_emulator(
     ranges = _variable_ranges()
     x = places(cosmologies, runs, ranges)
     solved = np.hstack([np.isfinite(run["ln_boosts"]).all(1) for run in growth_runs])
-    provenance = {"trained_on": Camb().describe(), "variables": list(VARIABLES), "runs": len(runs)}
+    provenance = {
+        "trained_on": TRAINING_CAMB.describe(),
+        "variables": list(VARIABLES),
+        "runs": len(runs),
+    }
     provenance |= {"growth_examples": int(solved.sum()), "growth_failures": int((~solved).sum())}
     return Emulator(
         box=BOX,
