@@ -64,7 +64,9 @@ def fit(path: Path) -> Call:
 
 
 def forecast() -> Call:
-    return lambda: repr(pn.forecast(pn.Experiment.simons(), ["lowl_ee", "desi_dr2"], free=["mnu"]))
+    return lambda: repr(
+        pn.forecast(pn.Experiment.simons(), ["lowl_ee_lite", "desi_dr2"], free=["mnu"])
+    )
 
 
 def simulations(simulator: str, size: int) -> Call:

@@ -1,6 +1,6 @@
 """Check the default ordering analysis, and print Markdown. Name parts to run only those.
 
-priors: each prior on the masses, the extensions, and nautilus.
+priors: each prior on the masses, other splittings and low-l EE, the extensions, and nautilus.
 snle: three seeds against the explicit likelihood.
 camb: 200 draws, weighted by CAMB.
 """
@@ -8,12 +8,22 @@ camb: 200 draws, weighted by CAMB.
 import sys
 
 import ppsnu as pn
+from ppsnu.inference.ordering import HIERARCHY_DATA
+
+
+def with_low_ee(name: str) -> list[str]:
+    return [name if each.startswith("lowl_ee") else each for each in HIERARCHY_DATA]
 
 
 def priors() -> None:
     variants = {
         "`delta-tilde`": {},
         "`delta-tilde`, by nautilus": {"sampler": "nautilus"},
+        "`delta-tilde`, with `--splittings nufit-6.1`": {"splittings": "nufit-6.1"},
+        "`delta-tilde`, with `--splittings juno-2026`": {"splittings": "juno-2026"},
+        "`delta-tilde`, with `--splittings paper`": {"splittings": "paper"},
+        "`delta-tilde`, with `lowl_ee_simall`": {"data": with_low_ee("lowl_ee_simall")},
+        "`delta-tilde`, with `lowl_ee`": {"data": with_low_ee("lowl_ee")},
         "`lightest`": {"mass_prior": "lightest"},
         "`log-lightest` from 1e-4 eV": {"mass_prior": "log-lightest", "lightest_min": 1e-4},
         "`sum`": {"mass_prior": "sum"},
@@ -21,11 +31,16 @@ def priors() -> None:
         "`delta-tilde`, with `w0` and `wa` free": {"free": ["w0", "wa"]},
         "`delta-tilde`, with `nnu` free": {"free": ["nnu"]},
     }
-    print("| prior | odds | 95% limit on the sum [eV] | on the lightest [eV] |\n|---|---|---|---|")
+    print(
+        "| analysis | odds | 95% limit on the sum [eV] | on the lightest [eV] |\n|---|---|---|---|"
+    )
     for name, options in variants.items():
         found = pn.hierarchy(progress=False, **options).findings
         odds = "{value:.2f} ± {error:.2f}".format(**found["odds"]) if "odds" in found else ""
-        limits = f"{found['mnu_upper_95']:.3f} | {found['m_lightest_upper_95']:.3f}"
+        limits = " | ".join(
+            f"{found[key]:.4f} ± {found[f'{key}_error']:.4f}"
+            for key in ("mnu_upper_95", "m_lightest_upper_95")
+        )
         print(f"| {name} | {odds} | {limits} |", flush=True)
 
 

@@ -88,14 +88,15 @@ def scaling(tables: dict[int, Path]) -> Part:
 
 def main() -> None:
     parts = {each.__name__: each for each in (peers, commands, samplers, snle, python, scaling)}
-    unit = call("one CAMB run", others.camb_run).warm
-    print(f"One run of CAMB {version('camb')} takes {unit:.3g} s.")
     with TemporaryDirectory() as folder:
         tables = {rows: Path(folder) / f"{rows}-rows.txt" for rows in TABLE_ROWS}
         for rows, path in tables.items():
             in_new_process(calls.write_table, path, rows)
         for name in sys.argv[1:] or parts:
-            print(f"\n### {name}\n\n{HEADER}")
+            unit = call("one CAMB run", others.camb_run).warm  # anew, as a machine's speed drifts
+            print(
+                f"\n### {name}\n\nA run of CAMB {version('camb')} takes {unit:.3g} s.\n\n{HEADER}"
+            )
             for each in parts[name](tables):
                 print(f"\n{each}" if isinstance(each, str) else row(each, unit), flush=True)
 

@@ -16,7 +16,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 # %% ../nbs/interfaces/60_namespace.ipynb #1a0c3b42
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 _HOMES = {
     "Background": "physics.background",

@@ -36,7 +36,7 @@ def test_the_command_line_checks_a_result_on_the_cluster(client, in_process, cap
     assert (
         in_process("ppsnu hierarchy", address) == 2 and "needs --check" in capsys.readouterr().err
     )
-    before, data = len(client.get_task_stream()), "--data planck_tt lowl_tt lowl_ee desi_dr2"
+    before, data = len(client.get_task_stream()), "--data planck_tt lowl_tt lowl_ee_lite desi_dr2"
     line = "ppsnu hierarchy --check 500 --scheduler tcp://HOST:8786"
     assert in_process(line, f"{address} {data} --mass-prior sum --draws 500 --check 20") == 0
     assert "Passed the check with Camb at 20 draws" in capsys.readouterr().out

@@ -4,6 +4,7 @@ import hashlib
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from types import SimpleNamespace
 
 import numpy as np
 import pooch
@@ -27,6 +28,7 @@ def served(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "ADDRESSES", dict.fromkeys(sources.ADDRESSES, address))
     monkeypatch.setitem(sources.checksums(), NAME, hashlib.sha256(CONTENT).hexdigest())
     monkeypatch.setattr(pooch, "os_cache", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(pooch.core, "time", SimpleNamespace(sleep=lambda _: None))
     monkeypatch.delenv("PPSNU_DATA", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     catalogue.dataset.cache_clear()
@@ -42,6 +44,16 @@ def test_a_file_is_downloaded_once(served):
     assert sources.fetch(NAME).read_bytes() == CONTENT
 
 
+def test_a_download_is_tried_again(served, monkeypatch):
+    monkeypatch.setattr(pooch.core.time, "sleep", lambda _: served.write_bytes(CONTENT))
+    assert sources.fetch(NAME).read_bytes() == CONTENT
+
+
+def test_a_download_can_be_read_as_any_new_file_can(served):
+    served.write_bytes(CONTENT)
+    assert sources.fetch(NAME).stat().st_mode == served.stat().st_mode
+
+
 def test_a_damaged_copy_in_the_cache_is_replaced(served):
     served.write_bytes(CONTENT)
     sources.fetch(NAME).write_bytes(CONTENT[:4])
@@ -50,7 +62,7 @@ def test_a_damaged_copy_in_the_cache_is_replaced(served):
 
 def test_a_truncated_download_is_refused_and_not_kept(served, tmp_path):
     served.write_bytes(CONTENT[:4])
-    with pytest.raises(ValueError, match="sroll2_prob_table.txt.* does not match"):
+    with pytest.raises(FileNotFoundError, match="sroll2_prob_table.txt.* does not match"):
         sources.fetch(NAME)
     assert not [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
 
@@ -66,9 +78,9 @@ def test_a_copy_of_the_cache_serves_offline(served, tmp_path, monkeypatch):
 def test_a_missing_file_names_every_way_out(served):
     with pytest.raises(FileNotFoundError) as refusal:
         pn.hierarchy()
-    for part in ("window1.dat", "http://127.0.0.1", "PPSNU_DATA"):
+    for part in ("window1.dat", "http://127.0.0.1", "404", "PPSNU_DATA"):
         assert part in str(refusal.value)
-    assert str(refusal.value).endswith("--data planck_ttteee lowl_tt lowl_ee desi_dr2")
+    assert str(refusal.value).endswith("--data planck_ttteee lowl_tt lowl_ee_lite desi_dr2")
 
 
 @pytest.mark.parametrize("name", catalogue.DATASETS)

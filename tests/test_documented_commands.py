@@ -62,7 +62,9 @@ def test_reconstruct_with_free_hyperparameters(in_process):
 
 @pytest.mark.slow
 def test_scan(in_process):
-    assert in_process("ppsnu scan --kind log", "--frequencies 50") == 0
+    assert in_process("ppsnu scan --kind log", "--frequencies 40") == 0
     found = pn.load("results/scan").findings["scan"]
-    assert len(found["frequency"]) == 50 and found["local_p_value"] < found["global_p_value"]
+    assert len(found["frequency"]) == 40 and found["local_p_value"] < found["global_p_value"]
+    dense = pn.scan(frequencies=1000).findings["scan"]["best"]
+    assert found["best"]["frequency"] == pytest.approx(dense["frequency"], abs=0.25)
     assert Path("results/scan/scan.png").exists()

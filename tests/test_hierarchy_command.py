@@ -6,11 +6,12 @@ import jax
 import numpy as np
 import numpyro.distributions as dist
 import pytest
+from getdist import loadMCSamples
 
 import ppsnu as pn
 from ppsnu.interfaces.cli import main
 
-EMBEDDED = ["planck_tt", "lowl_tt", "lowl_ee", "desi_dr2"]
+EMBEDDED = ["planck_tt", "lowl_tt", "lowl_ee_lite", "desi_dr2"]
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +31,7 @@ def test_a_killed_nautilus_run_resumes_and_agrees_with_nuts(by_nuts, command, tm
     finished = (tmp_path / "ppsnu-checkpoint-normal.npz").read_bytes()
 
     assert main([*arguments, "--splittings", "7.4e-5", "2.5e-3"]) == 2
-    assert "Resume with the same settings" in capsys.readouterr().err
+    assert "Resume with the same settings (--splittings pdg-2024" in capsys.readouterr().err
     assert (tmp_path / "ppsnu-checkpoint-normal.npz").read_bytes() == finished
 
     assert main(arguments) == 0
@@ -55,8 +56,21 @@ def test_a_loaded_result_is_checked_with_a_model_of_each_ordering(by_nuts, tmp_p
 
 
 @pytest.mark.slow
+def test_getdist_reads_the_limits_that_are_printed(by_nuts, tmp_path):
+    by_nuts.save(tmp_path)
+    chains = loadMCSamples(str(tmp_path / "chain"), no_cache=True, settings={"ignore_rows": 0.3})
+    assert chains.numrows == by_nuts.weights.size
+    for name in ("mnu", "m_lightest"):
+        limit = chains.getMargeStats().parWithName(name).limits[1]
+        assert limit.limitTag() == ">"
+        assert limit.upper == pytest.approx(by_nuts.findings[f"{name}_upper_95"], rel=0.002)
+    assert by_nuts.settings["splittings"]["name"] == "pdg-2024"
+    assert "± {mnu_upper_95_error:.4f} eV".format(**by_nuts.findings) in repr(by_nuts)
+
+
+@pytest.mark.slow
 def test_no_draw_lies_below_the_floor_of_its_ordering(by_nuts):
-    floors = np.where(by_nuts.samples["delta_tilde"] >= 0, 0.058157, 0.099746)
+    floors = np.where(by_nuts.samples["delta_tilde"] >= 0, 0.058979, 0.099823)
     assert np.all(by_nuts.samples["mnu"] > floors) and by_nuts.converged
 
 
@@ -93,7 +107,7 @@ def test_a_massless_lightest_neutrino_is_an_ordinary_point(name, prior, ordering
 def test_low_l_polarisation_replaces_the_tau_prior(data_files):
     data = ["planck_tt", "lowl_tt", "lowl_ee_sroll2", "planck_lensing", "desi_dr2"]
     result = pn.reconstruct(data, draws=500, progress=False)
-    assert result.settings["priors"]["tau"] == "Uniform(0.01, 0.12)" and result.converged
+    assert result.settings["priors"]["tau"] == "Uniform(0.01, 0.8)" and result.converged
     assert 0.005 < result.parameters["tau"]["sd"] < 0.009  # the 2015 prior alone gives 0.022
 
 
@@ -106,6 +120,10 @@ def test_low_l_polarisation_replaces_the_tau_prior(data_files):
         ("hierarchy --lightest-min 1e-4", "is for the log-lightest prior"),
         ("hierarchy --mass-prior degenerated", "Did you mean 'degenerate'"),
         ("hierarchy --splittings 75 2450", "in eV²"),
+        ("hierarchy --splittings nufit", "Did you mean 'nufit-6.1'"),
+        ("hierarchy --check 0", "--check = 0 must be"),
+        ("hierarchy --prior tau", "NAME=LOW:HIGH"),
+        ("hierarchy --data planck_tt --prior omk=-0.1:0.1", "universe is flat"),
         ("hierarchy --data planck_tt planck_ttteee", "not independent"),
         ("hierarchy --data planck_tt --sampler nautilus --draws 10", "Unknown option of nautilus"),
         ("reconstruct --data planck_tt lowl_ee --tau-prior 2018", "--reuse-tau"),
@@ -117,5 +135,5 @@ def test_bad_input_is_named(arguments, cause, tmp_path, capsys):
 
 
 def test_a_sum_below_the_floor_is_refused():
-    with pytest.raises(ValueError, match="0.099747 eV, the floor of the inverted"):
+    with pytest.raises(ValueError, match="0.099824 eV, the floor of the inverted"):
         pn.Model(data=EMBEDDED, priors={"mnu": 0.06}, ordering="inverted")

@@ -11,6 +11,7 @@ import numpyro.distributions as dist
 import pytest
 from getdist import loadMCSamples
 from matplotlib.image import imread
+from scipy import stats
 
 import ppsnu as pn
 from ppsnu.interfaces.cli import main
@@ -37,6 +38,8 @@ def test_summary_holds_the_papers_result(default_run):
     assert summary["chi2_best"] == pytest.approx(201.4, abs=0.7)
     assert summary["parameters"]["H0"]["mean"] == pytest.approx(66.26, abs=0.25 * 1.35)
     assert all(p["ess"] >= 4000 and p["rhat"] < 1.01 for p in summary["parameters"].values())
+    fit = summary["goodness_of_fit"]["planck_tt"]
+    assert fit["data"] == 215 and fit["pte"] == pytest.approx(stats.chi2.sf(fit["chi2"], 215))
     assert summary["settings"]["data"] == ["planck_tt", "lowl_tt_gauss"]
     assert summary["spectrum"]["k"] == pytest.approx(np.geomspace(1.429e-4, 1.791e-1, 20))
     # The data pin small scales down, and leave the largest near the prior's 0.39.
@@ -108,7 +111,7 @@ def test_a_run_killed_while_saving_leaves_nothing_that_loads(command, tmp_path):
         time.sleep(0.01)
     process.kill()
     assert process.wait() == -9
-    assert [path for path in tmp_path.iterdir() if path.is_file()] == []
+    assert list(tmp_path.glob("[!.]*")) == []
     with pytest.raises(FileNotFoundError, match="finished result"):
         pn.load(tmp_path)
 

@@ -7,7 +7,7 @@ import pytest
 import ppsnu as pn
 from ppsnu.interfaces.cli import main
 
-DATA = ["planck_tt", "lowl_tt", "lowl_ee", "desi_dr2"]
+DATA = ["planck_tt", "lowl_tt", "lowl_ee_lite", "desi_dr2"]
 SMALL = "--simulations 1000 --rounds 3 --members 2 --draws 4000 --test-points 50"
 SMALL += f" --data {' '.join(DATA)}"
 

@@ -1,10 +1,10 @@
 """Files from every released format must open whole. Add a folder to stored/; never edit one."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
-import numpy as np
 import numpyro.distributions as dist
 import pytest
 from numpy.testing import assert_allclose
@@ -24,13 +24,14 @@ def test_a_stored_result_gives_the_summary_that_was_written_with_it(folder):
     assert summary["chi2_best"] == written["chi2_best"]
     assert summary["parameters"].keys() == written["parameters"].keys()
     for name, parameter in written["parameters"].items():
-        ours = [summary["parameters"][name][key] for key in parameter]
-        assert_allclose(np.array(ours, float), np.array([*parameter.values()], float), rtol=1e-9)
+        # Before format 3, ess and rhat were not rank-normalised.
+        for key in parameter if "ess_tail" in parameter else ("mean", "sd"):
+            assert summary["parameters"][name][key] == pytest.approx(parameter[key], rel=1e-9)
     for key, values in written.get("spectrum", {}).items():
         assert_allclose(summary["spectrum"][key], values, rtol=1e-9)
     assert summary.keys() >= written.keys()
     assert summary.get("validation", {}).keys() == written.get("validation", {}).keys()
-    assert result.to_getdist().numrows == result.log_posterior.size
+    assert result.to_getdist().numrows == result.log_posterior.size and repr(result)
 
 
 def test_an_emulator_of_format_1_has_the_smooth_tier_alone(tmp_path):
@@ -48,8 +49,25 @@ def test_an_emulator_of_format_1_has_the_smooth_tier_alone(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:Not converged")
-def test_a_stored_checkpoint_resumes(tmp_path):
-    path = shutil.copy(STORED / "checkpoint-1.npz", tmp_path)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_checkpoint_resumes(version, tmp_path):
+    path = shutil.copy(STORED / f"checkpoint-{version}.npz", tmp_path)
     model = pn.Model(data="planck_tt", priors={"tau": dist.Uniform(0.04, 0.07)})
+    history = read(path, "checkpoint")[1]["history"]
     result = model.sample("emcee", draws=10, warmup=0, walkers=16, checkpoint=path, progress=False)
-    assert_allclose(result.samples["tau"], read(path, "checkpoint")[1]["history"][..., 4].T)
+    assert_allclose(result.samples["tau"], history[..., 4].T)
+
+
+@pytest.mark.slow
+def test_a_checkpoint_under_the_defaults_of_0_3_names_its_options(in_process, data_files, capsys):
+    stored, path = STORED / "checkpoint-1-hierarchy.npz", Path("results/hierarchy")
+    path.mkdir(parents=True)
+    path = stored.copy(path / "ppsnu-checkpoint-normal.npz")
+    line = "ppsnu hierarchy --sampler emcee"
+    assert in_process(line) == 2 and path.read_bytes() == stored.read_bytes()
+
+    options = re.search(r"same settings \((.*);", capsys.readouterr().err)[1]
+    assert in_process(line, options) in (0, 1)  # 300 draws may be too few to converge
+    done = len(read(stored, "checkpoint")[1]["history"])
+    assert f" {done}/400" in capsys.readouterr().err.split("\r")[1]
+    assert pn.load(path.parent).settings["splittings"]["name"] == "paper"

@@ -1,10 +1,12 @@
 import subprocess
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import ppsnu as pn
+from ppsnu.inference.accuracy import measure, standard_tests
 
 pytestmark = pytest.mark.slow
 
@@ -28,8 +30,9 @@ def test_killed_training_resumes_on_a_cluster(command, client, in_process, tmp_p
     model = pn.Cosmology(ombh2=0.0224, omch2=0.12, theta_star_100=1.041, tau=0.054), pn.PowerLaw()
     assert pn.dataset("planck_ttteee").distance(rough(*model), shipped(*model)) < 10
     assert abs(rough(*model).tt / shipped(*model).tt - 1).max() < 0.05
+    same_points = measure(shipped, standard_tests(2, seed=1), Path("A/tests-2-1"), seed=1)
     rough_d2, shipped_d2 = (
-        each.accuracy["near Planck"]["errors"]["d2"][0] for each in (rough, shipped)
+        each["whole box"]["errors"]["d2"][0] for each in (rough.accuracy, same_points)
     )
     assert rough.provenance["runs"] == 18 and rough_d2 > 10 * shipped_d2
 

@@ -41,6 +41,15 @@ class Dataset(eqx.Module):
         "ln L of `prediction`, with the maps calibrated by `A_planck`."
         raise NotImplementedError
 
+    def goodness_of_fit(self, loglike: float) -> dict[str, Any]:
+        "For this ln L: -2 ln L, the number of `data`, and their `chi2` if they have one."
+        size = len(next(iter(self.windows.values())))
+        return {"minus_2_ln_l": -2 * loglike, "chi2": None, "data": size}
+
+    def share_of_range(self, prediction: Observables, A_planck: Real = 1.0) -> Real:
+        "How near `prediction` comes to where the likelihood ends, which is at 1."
+        return 0.0
+
     def parameters(self) -> dict[str, Any]:
         "The value or the prior of each parameter that is this data set's own."
         return {}
@@ -91,6 +100,9 @@ class Measurement(Dataset):
 
     values: Floats
 
+    def goodness_of_fit(self, loglike: float) -> dict[str, Any]:
+        return {"minus_2_ln_l": -2 * loglike, "chi2": -2 * loglike, "data": len(self.values)}
+
     def expected(self, prediction: Observables, A_planck: Real = 1.0) -> Array:
         "The mean of the `values` under `prediction`."
         return self.binned(prediction, A_planck)
@@ -102,6 +114,15 @@ class Measurement(Dataset):
     def whiten(self, bands: Any) -> Array:
         "`bands` in units of their errors, with the correlations taken out."
         raise NotImplementedError
+
+    @property
+    def covariance(self) -> Floats:
+        "The covariance of the `values`, in their units squared."
+        raise NotImplementedError
+
+    def chi2(self, prediction: Observables, A_planck: Real = 1.0) -> Array:
+        "The sum of the squared residuals, in units of the errors. For a Gaussian it is -2 ln L."
+        return jnp.sum(self.whiten(self.expected(prediction, A_planck) - self.values) ** 2)
 
     def simulate(self, prediction: Observables, key: Array, A_planck: Real = 1.0) -> Array:
         "One draw of the `values` under `prediction`, for the JAX random `key`."
@@ -118,7 +139,7 @@ def measurements(sets: Iterable[Dataset]) -> list[Measurement]:
     for each in found:
         if not isinstance(each, Measurement):
             raise ValueError(
-                f"{each.name} is a table of likelihoods, and cannot be simulated. Use lowl_ee."
+                f"{each.name} is a table of likelihoods, and cannot be simulated. Use lowl_ee_lite."
             )
     return cast(list[Measurement], found)
 
@@ -141,6 +162,13 @@ class GaussianBands(Measurement):
 
     whitening: Floats | None
 
+    @property
+    def covariance(self) -> Floats:
+        if self.whitening is None:
+            return np.eye(len(self.values))
+        factor = np.linalg.inv(self.whitening)
+        return np.asarray(factor @ factor.T)
+
     def whiten(self, bands: Any) -> Array:
         return jnp.asarray(bands) if self.whitening is None else jnp.matmul(self.whitening, bands)
 
@@ -151,7 +179,7 @@ class GaussianBands(Measurement):
         return self.expected(prediction, A_planck) + noise
 
     def loglike(self, prediction: Observables, A_planck: Real = 1.0) -> Array:
-        return -jnp.sum(self.whiten(self.binned(prediction, A_planck) - self.values) ** 2) / 2
+        return -self.chi2(prediction, A_planck) / 2
 
     def distance(self, one: Observables, other: Observables) -> Array:
         "d² between two predictions. Its square root bounds the shift of any parameter, in σ."
@@ -182,13 +210,12 @@ class GaussianBands(Measurement):
                 for name, (least, most) in ranges.items()
             )
         )
-        factor = np.linalg.inv(self.whitening)[kept]
         return replace(
             self,
             name=f"{self.name}:{words}",
             windows=windows,
             values=self.values[kept],
-            whitening=whitening(factor @ factor.T),
+            whitening=whitening(self.covariance[np.ix_(kept, kept)]),
         )
 
     def project(self, basis: Mapping[str, Floats] | None) -> Self:

@@ -14,13 +14,14 @@ from itertools import combinations
 import numpy as np
 
 from .bandpowers import Dataset, GaussianBands, extents
-from .bao import desi_dr2
+from .bao import Bao, desi_dr2
 from .each_multipole import lowl_tt_per_ell
 from .lensing import planck_lensing
+from .lite_ee import lowl_ee_lite
 from .low_multipoles import log_normal, simall, sroll2
 from .own_bandpowers import OwnBands
-from .planck import lowl_tt_gauss, plik_lite
-from ..physics.checks import known
+from .planck import HIGH_L, lowl_tt_gauss, plik_lite
+from ..physics.checks import instance, known
 
 # %% ../../nbs/data/19_catalogue.ipynb #91319f5c
 DATASETS: dict[str, Callable[[], Dataset]] = {
@@ -32,6 +33,7 @@ DATASETS: dict[str, Callable[[], Dataset]] = {
     "lowl_tt": partial(log_normal, "tt"),
     "lowl_tt_per_ell": lowl_tt_per_ell,
     "lowl_ee": partial(log_normal, "ee"),
+    "lowl_ee_lite": lowl_ee_lite,
     "lowl_ee_simall": simall,
     "lowl_ee_sroll2": sroll2,
     "planck_lensing": planck_lensing,
@@ -53,6 +55,13 @@ def dataset(name: str) -> Dataset:
 # %% ../../nbs/data/19_catalogue.ipynb #7c56fe4f
 def _refuse_overlap(one: Dataset, other: Dataset) -> None:
     pair = one, other
+    if isinstance(one, Bao) and isinstance(other, Bao) and not (one.own_sky or other.own_sky):
+        shared = one.redshifts[abs(one.redshifts[:, None] - other.redshifts).min(1) < 0.005]
+        if len(shared):
+            raise ValueError(
+                f"{one.name} and {other.name} both measure z = {shared[0]:g}, so they are not "
+                "independent. Keep one, or give read_bao own_sky=True if their galaxies differ."
+            )
     if not (own := [each for each in pair if isinstance(each, OwnBands)]) or any(
         each.own_sky for each in own
     ):
@@ -75,11 +84,14 @@ def _refuse_overlap(one: Dataset, other: Dataset) -> None:
 
 def combine(data: str | Dataset | Iterable[str | Dataset]) -> list[Dataset]:
     "The data sets, by name or as they are, once they are known to be independent."
-    listed = [data] if isinstance(data, str | Dataset) else list(data)
+    listed = [data] if isinstance(data, str) or not isinstance(data, Iterable) else list(data)
     sets, missing = list[Dataset](), list[FileNotFoundError]()
     for each in listed:
         try:
-            sets.append(each if isinstance(each, Dataset) else dataset(each))
+            fix = "Give a name, or what Bandpowers, read_bao or a forecast's mock() made."
+            sets.append(
+                dataset(each) if isinstance(each, str) else instance("data", each, Dataset, fix)
+            )
         except FileNotFoundError as error:
             missing.append(error)
     if missing:
@@ -91,9 +103,14 @@ def combine(data: str | Dataset | Iterable[str | Dataset]) -> list[Dataset]:
         raise ValueError(f"No data given. Choose from {', '.join(DATASETS)}.")
     for one, other in combinations(sets, 2):
         if shared := one.uses & other.uses:
+            cure = "Keep one."
+            if one.name == other.name and one.name not in DATASETS:
+                cure = "Keep one, or if they differ give each a name= of its own."
+            elif HIGH_L in shared and one.name[:7] == other.name[:7] == "planck_":
+                cure += " For several spectra take planck_ttteee, and with it planck_lensing."
             raise ValueError(
                 f"{one.name} and {other.name} both use {min(shared)}, so they are not independent. "
-                "Keep one. For several spectra take planck_ttteee, and with it planck_lensing."
+                + cure
             )
         _refuse_overlap(one, other)
     return sets

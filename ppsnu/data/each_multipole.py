@@ -39,6 +39,10 @@ class EachMultipole(Measurement):
             2 * self.fiducial - self.fiducial**2 / self.expected(prediction, A_planck)
         )
 
+    @property
+    def covariance(self) -> Floats:
+        return np.diag(2 * self.fiducial**2 / self.modes)
+
     def whiten(self, bands: Any) -> Array:
         return jnp.divide(bands, self.fiducial * np.sqrt(2 / self.modes))
 

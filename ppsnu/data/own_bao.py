@@ -7,80 +7,148 @@ __all__ = ['read_bao']
 
 # %% ../../nbs/data/17c_own_bao.ipynb #fc6f39fb
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from .bandpowers import whitening
 from .bao import Bao
-from .own_bandpowers import MAX_VALUES, checked_covariance, misfit
-from .storage import PathName
-from ..physics.background import Background
-from ..physics.checks import count, known
+from .errors import KEEP_ERRORS, MAX_VALUES, checked_covariance, misfit, refuse_misread
+from ..physics.background import SPEED_OF_LIGHT, Background
+from ..physics.checks import Floats, PathName, count, number
 from ..physics.cosmology import Cosmology
 from ..physics.prediction import Observables
-from ..physics.table_files import text_lines
+from ..physics.table_files import Table, read_table
 
 # %% ../../nbs/data/17c_own_bao.ipynb #b7f9f718
-_KINDS = {"DV_over_rs": "D_V", "DM_over_rs": "D_M", "DH_over_rs": "D_H", "DA_over_rs": "D_M"}
+# The kind that each label measures, and the power of r_drag in it.
+_LABELS = {
+    "DM_over_rs": ("D_M", -1),
+    "DA_over_rs": ("D_M", -1),
+    "DH_over_rs": ("D_H", -1),
+    "DV_over_rs": ("D_V", -1),
+    "rs_over_DV": ("1/D_V", 1),
+    "Hz_rs": ("1/D_H", 1),
+    "F_AP": ("D_M/D_H", 0),
+}
+_ROLES = {
+    "z": r"\W*(z|z_?eff|redshift)(?![a-z])",
+    "value": r"\W*(val|mean|measure|data|obs(erved)?$)",
+    "error": r"\W*(err|sigma|σ|std|unc)",
+}
 
 
-def _rows(path: PathName) -> dict[int, list[str]]:
-    "The cells of each line that has any, by the line's number."
-    lines = text_lines(path)
-    cells = {i: re.findall(r'[^\s,;"]+', line.partition("#")[0]) for i, line in enumerate(lines, 1)}
-    return {i: each for i, each in cells.items() if each}
+def _labels(table: Table) -> list[str]:
+    spelt = {label.lower(): label for label in _LABELS}
+    columns = [
+        [spelt.get(cell.lower().removeprefix("bao_").replace("rd", "rs"), "") for cell in cells]
+        for cells in map(table.text, range(max(map(len, table.rows))))
+    ]
+    labels = min(columns, key=lambda labels: labels.count(""))
+    if "" in labels:
+        cause = f"has none of the BAO labels {', '.join(_LABELS)}"
+        raise table.damaged(labels.index(""), cause)
+    return labels
 
 
-def _numbers(path: PathName, line: int, cells: list[str], size: int) -> list[float]:
-    try:
-        return list(np.array(cells, float).reshape(size))
-    except ValueError:
+def _columns(table: Table, has_covariance: bool) -> list[int]:
+    "Those of the redshift, the value and, if there is one, the error."
+    names = table.names(_ROLES["z"])
+    found = [
+        [i for i in table.numeric if names and re.match(role, names[i], re.IGNORECASE)]
+        for role in _ROLES.values()
+    ]
+    if len(found[0]) == len(found[1]) == 1 and len(found[2]) in (1, not has_covariance):
+        return [i for columns in found for i in columns]
+    columns = table.measured() if len(table.numeric) > 3 - has_covariance else table.numeric
+    if len(columns) not in (2, 3) or found[0][:1] not in ([], columns[:1]):
         raise ValueError(
-            f"{path}, line {line}, needs {size} numbers with decimal points, "
-            f"not {' '.join(cells)[:80]!r}. Start a header with #."
-        ) from None
-
-
-def read_bao(table: PathName, covariance: PathName | None = None, *, name: str = "own_bao") -> Bao:
-    "The data set in the file `table`, with the matrix in the file `covariance`."
-    rows = _rows(table)
-    count(f"the number of rows in {table}", len(rows), 1, MAX_VALUES)
-    z, values, *errors = np.transpose(
-        [_numbers(table, i, row[:-1], 2 if covariance else 3) for i, row in rows.items()]
-    )
-    labels = [row[-1] for row in rows.values()]
-    known("BAO label", labels, _KINDS)
-    if covariance:
-        lines = _rows(covariance)
-        cells = [_numbers(covariance, i, row, len(row)) for i, row in lines.items()]
-        if (size := sum(map(len, cells))) != len(z) ** 2:
-            raise ValueError(
-                f"{covariance} has {size} numbers, but {len(z)} rows need {len(z) ** 2}."
-            )
-        matrix = np.hstack(cells).reshape(len(z), len(z))
-    else:
-        matrix = np.diag(errors[0] * abs(errors[0]))
-    factor = np.where(np.array(labels) == "DA_over_rs", 1 + z, 1)
-    matrix = checked_covariance(name, values, matrix) * np.outer(factor, factor)
-    values = values * factor
-    data = Bao(
-        name,
-        frozenset({name}),
-        {},
-        values,
-        whitening(matrix),
-        z,
-        tuple(_KINDS[each] for each in labels),
-    )
-
-    planck = Cosmology(ombh2=0.02237, omch2=0.12, H0=67.36, tau=0.054)
-    model = np.asarray(data.binned(Observables(rdrag=147.09, background=Background(planck, 67.36))))
-    if not misfit(values, matrix, model, model) < 4:
-        worst = int(np.argmax(abs(values - model) / (model + 1e-9)))
-        raise ValueError(
-            f"{table} does not fit Planck's cosmology: "
-            f"line {list(rows)[worst]} has {values[worst] / factor[worst]:.4g}, "
-            f"where {model[worst] / factor[worst]:.4g} is expected. Check its redshift and label, "
-            "and divide by r_drag."
+            f"{table.path} does not make clear which columns hold the redshift, the value and the "
+            'error. Name them, as in columns=("z", "value", "error") or columns=(1, 2, 3).'
         )
+    return columns
+
+
+def _matrix(path: PathName, size: int) -> Floats:
+    "The covariance of `size` values, as a square or as one list."
+    table = read_table(path)
+    columns = table.measured() if len(table.numeric) > size else table.numeric
+    numbers = np.transpose([table.numbers(column) for column in columns]).ravel()
+    if len(numbers) == size**2 + 1 and numbers[0] == size:  # CosmoMC begins with the size
+        numbers = numbers[1:]
+    if len(numbers) != size**2:
+        raise ValueError(
+            f"{path} has {len(numbers)} numbers, but the covariance of {size} rows has {size**2}. "
+            "If a row of the table was left out, leave out its row and column here too."
+        )
+    return numbers.reshape(size, size)
+
+
+def _distances(data: Bao, omch2: float = 0.12, rdrag: float = 147.09, w0: float = -1) -> Floats:
+    "What Planck's cosmology, or one near it, gives for `data`."
+    cosmology = Cosmology(ombh2=0.02237, omch2=omch2, H0=67.36, tau=0.054, w0=w0)
+    seen = Observables(rdrag=rdrag, background=Background(cosmology, 67.36))
+    return np.asarray(data.binned(seen))
+
+
+def read_bao(
+    table: PathName,
+    covariance: PathName | None = None,
+    *,
+    name: str = "own_bao",
+    columns: Sequence[int | str] | None = None,
+    rs_fid: float = 1.0,
+    own_sky: bool = False,
+    check_errors: bool = True,
+) -> Bao:
+    """The data set of the distances in the file `table`.
+
+    `covariance` is the file of their covariance. `columns` are those of the redshift, the value and
+    any error, by name or by number from 1. `rs_fid` is the sound horizon in Mpc that r_drag is
+    divided by, as in BOSS's files. `own_sky=True` says that the survey shares no galaxies with
+    another at the same redshifts. `check_errors=False` takes errors that do not suit the scatter.
+    """
+    rows = read_table(table)
+    count(f"the number of rows in {table}", len(rows.rows), 1, MAX_VALUES)
+    number("rs_fid", rs_fid, 1, 200, "Give Mpc, near 148.")
+    if columns is not None and (isinstance(columns, str) or len(columns) not in (2, 3)):
+        raise ValueError(f"columns = {columns!r}: give those of z, the value and any error.")
+    labels = np.array(_labels(rows))
+    chosen = map(rows.column, columns) if columns else _columns(rows, bool(covariance))
+    z, values, *errors = map(rows.numbers, chosen)
+    if not (errors or covariance):
+        raise ValueError(
+            f"{table} has values but no errors. Give the file of their covariance too, "
+            "as read_bao(table, covariance)."
+        )
+    if not np.all(possible := (z > 0) & (z < 10)):
+        raise rows.damaged(int(possible.argmin()), "has no redshift between 0 and 10")
+    matrix = _matrix(covariance, len(z)) if covariance else np.diag(errors[0] * abs(errors[0]))
+    matrix = checked_covariance(name, values, matrix)
+    if check_errors and errors and not np.allclose(np.diag(matrix) ** 0.5, errors[0], rtol=0.2):
+        raise ValueError(
+            f"The errors in {table} are not those of the covariance in {covariance}. See that the "
+            "files belong together. If that column holds something else, give columns= without it."
+        )
+
+    kinds, powers = zip(*(_LABELS[label] for label in labels), strict=True)
+    factor = np.select([labels == "DA_over_rs", labels == "Hz_rs"], [1 + z, 1 / SPEED_OF_LIGHT], 1)
+    factor *= float(rs_fid) ** np.array(powers)
+    scaled = whitening(matrix * np.outer(factor, factor))
+    data = Bao(name, frozenset({name}), {}, values * factor, scaled, z, kinds, own_sky)
+
+    model = _distances(data) / factor
+    if not misfit(values, matrix, model, model) < 4:
+        worst = int(np.argmax(abs(values / model - 1)))
+        raise ValueError(
+            f"{table} does not fit Planck's cosmology: line {rows.lines[worst]} has "
+            f"{values[worst]:.4g}, where {model[worst]:.4g} is expected. Check its redshift and "
+            "label, and divide by r_drag. If it is scaled to a fiducial one, give that as rs_fid=."
+        )
+    if check_errors:
+        others = [{"omch2": 0.14}, {"rdrag": 154.0}, {"w0": -0.85}]
+        freedom = np.transpose([_distances(data, **other) / factor - model for other in others])
+        refuse_misread(name, values - model, freedom, matrix)
+        if np.median(np.diag(matrix) ** 0.5 / model) > 0.25:
+            raise ValueError(f"The errors of {name} are over 25%: is it an inverse? {KEEP_ERRORS}")
     return data

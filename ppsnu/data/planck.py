@@ -30,7 +30,7 @@ def _windows(first: int, stop: int) -> Floats:
     edges = _embedded()["edges"][first : stop + 1, None]
     ell = np.arange(2, edges[-1, 0])
     weights = _embedded()["weights"][: len(ell)] * 2 * np.pi / (ell * (ell + 1))
-    return np.where((edges[:-1] <= ell) & (ell < edges[1:]), weights, 0.0)
+    return np.asarray(weights * ((edges[:-1] <= ell) & (ell < edges[1:])))
 
 
 def plik_lite(*spectra: str) -> GaussianBands:

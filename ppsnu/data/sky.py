@@ -68,6 +68,15 @@ class Sky(Measurement):
         ]
         return self._as_vector(mean.at[:, :_LOW].set(jnp.stack(low)))
 
+    @property
+    def covariance(self) -> Floats:
+        blocks = self.factors @ self.factors.swapaxes(1, 2)
+        spectrum, ell = (np.asarray(self._as_vector(each)) for each in np.indices((3, _TT)))
+        rows, columns = np.nonzero(ell[:, None] == ell)
+        covariance = np.zeros((len(ell), len(ell)))
+        covariance[rows, columns] = blocks[ell[rows], spectrum[rows], spectrum[columns]]
+        return covariance
+
     def whiten(self, bands: Any) -> Array:
         return self._as_vector(_times(np.linalg.inv(self.factors), _by_multipole(bands)))
 

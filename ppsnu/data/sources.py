@@ -11,6 +11,7 @@ import os
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pooch
@@ -53,6 +54,11 @@ def checksums() -> dict[str, str]:
     return dict(json.loads((files("ppsnu.data") / "checksums.json").read_text()))
 
 
+def _download(address: str, draft: str, downloads: Any) -> None:
+    Path(draft).unlink()  # pooch's draft is private, where a new file follows the user's umask
+    pooch.HTTPDownloader()(address, draft, downloads)
+
+
 def fetch(name: str) -> Path:
     "The path of an intact copy of the file `name`."
     folder, _, rest = name.partition("/")
@@ -64,13 +70,15 @@ def fetch(name: str) -> Path:
                 f"{path} is corrupt or truncated: its SHA-256 is wrong. Get it from {address}"
             )
         return path
-    cached = pooch.os_cache("ppsnu") / name
+    downloads = pooch.Pooch(
+        pooch.os_cache("ppsnu"), "", {name: expected}, {name: address}, retry_if_failed=2
+    )
     try:
-        return Path(pooch.retrieve(address, expected, cached.name, cached.parent))
-    except OSError as error:
+        return Path(downloads.fetch(name, downloader=_download))
+    except (OSError, ValueError) as error:
         raise FileNotFoundError(
-            f"{name} could not be downloaded from {address} ({type(error).__name__}). Put it under "
-            "that name in a folder, and set PPSNU_DATA to the folder."
+            f"{name} could not be downloaded from {address}: {error}\n"
+            "Put it under that name in a folder, and set PPSNU_DATA to the folder."
         ) from error
 
 # %% ../../nbs/data/11_sources.ipynb #253da8a5

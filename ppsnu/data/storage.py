@@ -6,11 +6,12 @@
 __all__ = ['FORMATS', 'write', 'read', 'flatten', 'unflatten']
 
 # %% ../../nbs/data/10_storage.ipynb #c4f12e7d
+import glob
 import json
+import shutil
 import zlib
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
@@ -19,8 +20,9 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
+from ..physics.checks import PathName, as_path
+
 # %% ../../nbs/data/10_storage.ipynb #4ed1732f
-type PathName = str | PathLike[str]
 type Arrays = dict[str, NDArray[Any]]
 
 FORMATS = {
@@ -28,17 +30,20 @@ FORMATS = {
     "emulator": 2,
     "network": 1,
     "training run": 1,
-    "result": 2,
+    "result": 3,
     "summary": 1,
-    "checkpoint": 1,
+    "checkpoint": 2,
 }
 
 
 def write(path: PathName, kind: str, header: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
     "Store `arrays` and a JSON `header` at `path`, all or nothing."
-    path = Path(path)
+    path = as_path(path)
+    prefix = f".unfinished-{path.name}-"
+    for stale in path.parent.glob(f"{glob.escape(prefix)}*"):  # from a process that was killed
+        shutil.rmtree(stale, ignore_errors=True)
     text = json.dumps({"kind": kind, "format": FORMATS[kind], **header})
-    with TemporaryDirectory(prefix=".unfinished-", dir=path.parent) as folder:
+    with TemporaryDirectory(prefix=prefix, dir=path.parent) as folder:
         draft = Path(folder) / "draft.npz"
         np.savez(draft, allow_pickle=False, header=np.frombuffer(text.encode(), np.uint8), **arrays)
         draft.replace(path)
@@ -47,7 +52,7 @@ def write(path: PathName, kind: str, header: Mapping[str, Any], arrays: Mapping[
 def read(path: PathName, kind: str) -> tuple[dict[str, Any], Arrays]:
     "The header and the arrays of a file that `write` made."
     try:
-        with Path(path).open("rb") as file:
+        with as_path(path).open("rb") as file:
             arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
         header = json.loads(arrays.pop("header").tobytes())
         found, version = header.pop("kind"), header.pop("format")

@@ -30,11 +30,11 @@ class Compression:
 
     def __call__(self, x: Floats) -> Floats:
         "The summaries of each row."
-        return (x - self.centre) @ self.directions.T
+        return np.asarray((x - self.centre) @ self.directions.T)
 
     def discarded(self, x: Floats) -> Floats:
         "The part of each row that the summaries do not see."
-        return x - self.centre - self(x) @ self.directions
+        return np.asarray(x - self.centre - self(x) @ self.directions)
 
 
 def score_compression(

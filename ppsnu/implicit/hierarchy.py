@@ -17,7 +17,6 @@ from scipy.special import softmax
 
 from ..data.bandpowers import Dataset
 from ..data.sky import archive_sky
-from ..data.storage import PathName
 from .flows import SETTINGS, VERSIONS
 from .problem import OrderingProblem
 from .snle import Learnt, Task, snle
@@ -25,7 +24,7 @@ from .validation import posterior_samples, summaries_p_value
 from ..inference.calibration import MIN_P_VALUE, Calibration, calibrate
 from ..inference.ordering import HIERARCHY_DATA, join_orderings, mass_limits
 from ..inference.result import Result
-from ..physics.checks import Floats, count, known
+from ..physics.checks import Floats, PathName, count, known
 from ..samplers.chains import Chains
 from ..samplers.checkpoints import Checkpoint
 from ..samplers.ensemble import ensemble
@@ -33,7 +32,8 @@ from ..samplers.optimiser import Peak
 
 # %% ../../nbs/implicit/58_hierarchy.ipynb #c4f24523
 def paper_problem(f_sky: float = 1.0, **setup: Any) -> OrderingProblem:
-    "The paper's simulator, data and priors. `setup` is that of `OrderingProblem`."
+    "The paper's simulator, data, priors and splittings. `setup` is that of `OrderingProblem`."
+    setup.setdefault("splittings", "paper")
     priors = {"tau": dist.Uniform(0.04, 0.10), "A_planck": 1.0, **(setup.pop("priors", None) or {})}
     return OrderingProblem(
         [archive_sky(f_sky), "planck_lensing", "desi_dr2"], priors=priors, **setup

@@ -25,7 +25,7 @@ from ..physics.checks import Floats
 from ..physics.compiling import briefly, compiled, in_batches
 from ..physics.cosmology import EXTRA_PARAMETERS
 from ..physics.neutrinos import PDG_2024, Splittings, delta_tilde_from_masses
-from ..theory.base import Theory
+from ..theory.base import Theory, as_theory
 from ..theory.response import mass_spread
 
 # %% ../../nbs/implicit/57_problem.ipynb #8eb85232
@@ -48,7 +48,7 @@ class OrderingProblem:
         *,
         mass_prior: str = "delta-tilde",
         lightest_min: float | None = None,
-        splittings: Splittings = PDG_2024,
+        splittings: Splittings | str = PDG_2024,
         priors: Mapping[str, Any] | None = None,
         reuse_tau: bool = False,
         theory: Theory | None = None,
@@ -59,7 +59,7 @@ class OrderingProblem:
             raise ValueError("SNLE takes a prior on theta_star_100, not on H0.")
         sets, by_ordering = combine(data), mass_priors(mass_prior, lightest_min)
         model = partial(ordering_model, priors=priors, splittings=splittings, reuse_tau=reuse_tau)
-        emulator = theory if theory is None or theory.differentiable else None
+        emulator = theory if theory is None or as_theory(theory).differentiable else None
         explicit = combine_with_cmb(each for each in sets if not isinstance(each, Simulated))
         self.models = [model(explicit, *each, theory=emulator) for each in by_ordering.items()]
         self.has_likelihood, self.has_orderings = len(explicit) == len(sets), len(self.models) == 2

@@ -20,7 +20,7 @@ from jax.typing import ArrayLike
 from ..data.bandpowers import Measurement, measurements
 from ..inference.posterior import Posterior
 from ..inference.priors import Priors
-from ..physics.checks import Floats, Real, count, random_seed
+from ..physics.checks import Floats, Real, count, needs_jax, random_seed
 from ..physics.compiling import in_batches
 from ..physics.prediction import Observables, Prediction
 
@@ -44,7 +44,8 @@ class Simulated(Measurement):
         return jnp.asarray(bands)
 
     def simulate(self, prediction: Any, key: Array, A_planck: Real = 1.0) -> Array:
-        values = jnp.ravel(jnp.asarray(self.draw(prediction, key), float))
+        with needs_jax(f"The simulator of {self.name}"):
+            values = jnp.ravel(jnp.asarray(self.draw(prediction, key), float))
         if len(values) != len(self.values):
             raise ValueError(
                 f"{self.name} draws {len(values)} values, but {len(self.values)} were observed."

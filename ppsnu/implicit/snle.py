@@ -177,4 +177,6 @@ def snle(
         )
         checkpoint.offer(partial(_arrays, learnt), last=True)
     assert learnt is not None
+    if done == rounds:  # stored again, since a command clears away only what its run has stored
+        checkpoint.offer(partial(_arrays, learnt), last=True)
     return learnt

@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 
 from ..data.catalogue import dataset
-from ..data.storage import Arrays, PathName
+from ..data.storage import Arrays
 from .reconstruction import reconstruct
-from ..physics.checks import Floats, count, random_seed
+from ..physics.checks import Floats, PathName, as_path, count, random_seed
 from ..physics.cosmology import Cosmology
 from ..physics.features import Bump, Cutoff, Feature, LinearOscillation, LogOscillation, Step
 from ..physics.gp import GP
@@ -189,7 +189,7 @@ def train(
     """
     count("points", points, 2, 5000)
     random_seed(seed)
-    folder = Path(folder)
+    folder = as_path(folder)
 
     path = unclaimed(folder / "emulator.npz", overwrite)
     cosmologies = design(runs)

@@ -6,12 +6,14 @@
 __all__ = ['MIN_P_VALUE', 'MAX_SHIFT', 'Calibration', 'calibrate']
 
 # %% ../../nbs/inference/40c_calibration.ipynb #66a13369
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from .plots import PALETTE, label
 from ..physics.checks import Floats
@@ -29,8 +31,8 @@ class Calibration:
     truth: Floats
     mean: Floats
     sd: Floats
-    ranks: Floats
-    tarp: Floats
+    ranks: NDArray[Any]
+    tarp: NDArray[Any]
     shift: Floats
     width: Floats
 
@@ -140,14 +142,14 @@ class Calibration:
         figure.supxlabel("shift from the exact mean [σ]", fontsize="medium")
         return figure
 
+    def plots(self) -> dict[str, Callable[[], Figure]]:
+        "The method that draws each figure, by name."
+        names = ["ranks", "coverage", "predictions", *["exact"] * bool(len(self.shift))]
+        return {name: getattr(self, f"plot_{name}") for name in names}
+
     def figures(self) -> dict[str, Figure]:
         "All the figures, by name."
-        figures = {
-            "ranks": self.plot_ranks(),
-            "coverage": self.plot_coverage(),
-            "predictions": self.plot_predictions(),
-        }
-        return figures | ({"exact": self.plot_exact()} if len(self.shift) else {})
+        return {name: plot() for name, plot in self.plots().items()}
 
 
 def calibrate(

@@ -42,6 +42,10 @@ class Score:
 def score(model: Model, draws: int = 4000, seed: int = 0) -> Score:
     "The `Score` of a `model` whose posterior has one peak."
     best, whitening, size = model.best_fit(), Whitening(model.peak), len(model.peak.position)
+    if model.parameters.masses.jumps:
+        raise ValueError(
+            "score cannot cross delta_tilde = 0. Score each ordering, or use nautilus."
+        )
     count("draws", draws, 100, 1_000_000)
     rng = np.random.default_rng(random_seed(seed, bits=32))
     centre, shape = np.zeros(size), np.eye(size)

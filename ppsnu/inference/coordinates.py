@@ -74,12 +74,18 @@ class Coordinates:
         (value, _), gradient = self.evaluate(x, np.float64(0))
         return value, gradient
 
+    def refuse_zero(self, x: Floats) -> None:
+        "Say why the density is zero at `x`."
+        point = self.priors.to_dict(x)
+        if self.uses_angle:
+            point["theta_star_100"] = point.pop("H0")
+        self.posterior.loglikes(point)  # outside jit, a bad point says what is wrong with it
+        raise ValueError("The priors exclude every model near Planck's. Widen them.")
+
     def climb(self, start: Floats) -> Peak:
         "The maximum of the `physical_density` that lies uphill from `start`."
-        if not np.isfinite(self.density(start)[0]):
-            # Outside jit, a bad point says what is wrong with it.
-            self.posterior.loglikes(self.point(start)[0])
-            raise ValueError("The priors exclude every model near Planck's. Widen them.")
+        if not np.isfinite(float(self.density(start)[0])):
+            self.refuse_zero(start)
         return find_peak(self.physical_density, start, self.scale, self.low, self.high)
 
     @cached_property
@@ -88,9 +94,9 @@ class Coordinates:
         return self.climb(self.start)
 
     @cached_property
-    def maximum(self) -> Floats:
+    def maximum(self) -> Peak:
         "The best fit."
-        return self.peak.position
+        return self.peak
 
     def _inside(self, x: Array) -> tuple[Array, Array]:
         value, loglikes = self._log_density(x, 1)

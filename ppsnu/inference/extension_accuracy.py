@@ -8,17 +8,15 @@ __all__ = ['extension_tests', 'train_extension']
 # %% ../../nbs/inference/45c_extension_accuracy.ipynb #e91ced4b
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import numpyro.distributions as dist
 
-from ..data.storage import PathName
 from .accuracy import measure, unclaimed
 from .model import Model
 from .parameters import EXTRA_PRIORS
-from ..physics.checks import count, known, random_seed
+from ..physics.checks import PathName, as_path, count, known, random_seed
 from ..physics.cosmology import EXTRA_PARAMETERS
 from ..theory.emulator import Emulator
 from ..theory.extension_training import extended_at, extension_design, with_extension
@@ -61,7 +59,7 @@ def train_extension(
         raise ValueError("An extension has w0 and wa, or nnu. Train one, then the other.")
     count("points", points, 4, 5000)
     random_seed(seed)
-    folder = Path(folder)
+    folder = as_path(folder)
 
     path, cosmologies = unclaimed(folder / "emulator.npz", overwrite), extension_design(name, runs)
     kernels = run_all(

@@ -69,9 +69,10 @@ def describe_scan(findings: Mapping[str, Any]) -> list[str]:
     scan, best = findings["scan"], findings["scan"]["best"]
     frequencies, limits, p = scan["frequency"], scan["amplitude_upper_95"], scan["global_p_value"]
     bound = "≤" if p <= 1 / (scan["skies"] + 1) else "="
+    finer = f", searched at {scan['searched']}" * (scan.get("searched", 0) > len(frequencies))
     return [
         f"Scan of {len(frequencies)} {scan['kind']} oscillations, "
-        f"with frequencies from {frequencies[0]:g} to {frequencies[-1]:g}:",
+        f"with frequencies from {frequencies[0]:g} to {frequencies[-1]:g}{finer}:",
         f"  best: Δχ² = {findings['delta_chi2']:+.1f} at frequency {best['frequency']:.4g}, "
         f"amplitude {best['amplitude']:.3f}, phase {best['phase']:.2f}",
         f"  local p = {scan['local_p_value']:.2g}; global p {bound} {p:.2g} "
@@ -85,6 +86,7 @@ def plot_scan(findings: Mapping[str, Any]) -> Figure:
     scan = findings["scan"]
     figure, (top, bottom) = plt.subplots(2, figsize=(7, 4.6), sharex=True, layout="constrained")
     top.plot(scan["frequency"], scan["delta_chi2"], color=PALETTE[0], lw=1)
+    top.plot(scan["best"]["frequency"], findings["delta_chi2"], "o", color=PALETTE[2], label="best")
     top.axhline(
         scan["global_95"],
         color="k",
@@ -95,9 +97,9 @@ def plot_scan(findings: Mapping[str, Any]) -> Figure:
     top.set(
         ylabel="Δχ²",
         title=f"global p = {scan['global_p_value']:.2g}",
-        ylim=(0, 1.25 * min(scan["global_95"], *scan["delta_chi2"])),
+        ylim=(0, 1.25 * min(scan["global_95"], findings["delta_chi2"])),
     )
-    top.legend(frameon=False, loc="upper left")
+    top.legend(frameon=False, loc="upper left", ncols=2)
     bottom.plot(
         scan["frequency"], scan["amplitude_upper_95"], color=PALETTE[0], lw=1, label="95% limit"
     )

@@ -25,11 +25,13 @@ from ..physics.primordial import PowerFunction, PowerLaw, parameters_of
 from ..theory.base import Theory
 
 # %% ../../nbs/inference/49a_fit.ipynb #be78ab1d
-FIT_DATA = ("planck_ttteee", "lowl_tt", "lowl_ee")
+FIT_DATA = ("planck_ttteee", "lowl_tt", "lowl_ee_lite")
 
 
 def _drawn(model: Model) -> list[Any]:
-    return [each for each in model.data if isinstance(each, Measurement) and each.windows]
+    "The data sets whose values each have a row in the windows."
+    sets = [each for each in model.data if isinstance(each, Measurement)]
+    return [each for each in sets if len(each.values) in map(len, each.windows.values())]
 
 
 def _band_powers(model: Model, best: BestFit) -> list[Floats]:
@@ -45,7 +47,7 @@ def _band_powers(model: Model, best: BestFit) -> list[Floats]:
 def _residuals(sets: list[Any], ours: list[Floats], theirs: list[Floats]) -> dict[str, Any]:
     panels: dict[str, Any] = {}
     for data, model, baseline in zip(sets, ours, theirs, strict=True):
-        errors = np.linalg.norm(np.linalg.inv(data.whiten(np.eye(len(model)))), axis=1)
+        errors = np.sqrt(np.diag(data.covariance))
         for name in ["pp"] if "pp" in data.windows else data.windows:
             window = abs(data.windows[name])
             rows = window.sum(1) > 0

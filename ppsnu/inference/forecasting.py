@@ -6,8 +6,9 @@ r"""Fisher errors, the band of $\mathcal P(k)$, the odds and mock data, for an e
 __all__ = ['Forecast', 'forecast']
 
 # %% ../../nbs/inference/49c_forecast.ipynb #56b0ead6
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import jax
@@ -28,12 +29,13 @@ from .parameters import Parameters
 from .plots import QUANTILES, plot_band
 from .posterior import Posterior
 from .priors import Priors
-from ..physics.checks import Floats, known, random_seed
+from ..physics.checks import Floats, instance, known, random_seed
 from ..physics.compiling import briefly
 from ..physics.gp import NODE_RANGE
-from ..physics.neutrinos import mass_in_ev, masses_from_delta_tilde
+from ..physics.neutrinos import PDG_2024, Splittings, mass_in_ev, masses_from_delta_tilde
 from ..physics.prediction import Prediction
-from ..physics.primordial import REFERENCE, PowerFunction
+from ..physics.primordial import PowerFunction, ln_ratio_at
+from ..physics.cosmology import PARAMETER_HINTS
 from ..theory.base import Theory
 
 # %% ../../nbs/inference/49c_forecast.ipynb #0ef7d68e
@@ -58,13 +60,14 @@ class Forecast:
         names = [*self.parameters.priors.names, "H0"]
         return dict(zip(names, np.sqrt(np.diag(self.covariance)).tolist(), strict=True))
 
-    def odds(self, mnu: float | None = None) -> float:
+    def odds(self, mnu: float | None = None, splittings: Splittings | str = PDG_2024) -> float:
         "The expected odds of normal to inverted, if the sum is `mnu` or else the truth's."
         if "mnu" not in self.truth:
             raise ValueError('The odds need a forecast with free=["mnu"].')
         grid = np.linspace(1e-9, 3, 6000)
         centre = self.truth["mnu"] if mnu is None else mass_in_ev("mnu", mnu)
-        sums = np.sum(briefly(jax.vmap(masses_from_delta_tilde))(np.r_[grid, -grid]), axis=1)
+        masses = briefly(jax.vmap(lambda tilde: masses_from_delta_tilde(tilde, splittings)))
+        sums = np.sum(masses(np.r_[grid, -grid]), axis=1)
         normal, inverted = logsumexp(
             norm.logpdf(np.reshape(sums, (2, -1)), centre, self.errors["mnu"]), axis=1
         )
@@ -93,16 +96,16 @@ class Forecast:
         )
 
     def __repr__(self) -> str:
-        priors = self.parameters.priors
+        priors, words = self.parameters.priors, self.parameters.describe()["priors"]
         values = dict(zip(priors.names, priors.to_vector(self.truth), strict=True)) | {
             "H0": self.prediction.H0
         }
         lines = [
             f"Forecast for {', '.join(each.name for each in self.data)}",
-            f"{'':16}{'truth':>11}{'error':>11}",
+            f"{'':16}{'truth':>11}{'error':>11}  prior",
         ]
         lines += [
-            f"{name:16}{values[name]:11.5g}{error:11.3g}"
+            f"{name:16}{values[name]:11.5g}{error:11.3g}  {words.get(name, '(derived)')}"
             for name, error in self.errors.items()
             if not name.startswith("z_")
         ]
@@ -114,18 +117,26 @@ class Forecast:
         return "\n".join(lines + odds)
 
 
-def _derivatives(model: Posterior, x: Floats) -> Any:
-    "The slopes of the observables and of ln P/P_ref, and their values."
+_LINEAR_ABOVE = 0.06  # eV
+
+
+def _linearised(model: Posterior) -> Callable[[Floats], Any]:
+    "For a vector: the slopes of the observables and of ln P/P_ref, and their values."
 
     def outputs(x: Array | Floats) -> Any:
         point = model.parameters.priors.to_dict(x)
-        power = model.parameters.spectrum(point)(jnp.asarray(_BAND_K))
-        return ((model.evaluate(point)[0], jnp.log(power / REFERENCE(_BAND_K) + 1e-30)),) * 2
+        ln_ratio = ln_ratio_at(model.parameters.spectrum(point), _BAND_K)
+        return ((model.evaluate(point)[0], ln_ratio),) * 2
 
-    slopes, values = jax.device_get(briefly(jax.jacfwd(outputs, has_aux=True))(x))
-    if not all(np.isfinite(each).all() for each in jax.tree.leaves(values)):
-        outputs(x)  # outside jit, a bad point says what is wrong with it
-    return slopes, values
+    with_slopes = briefly(jax.jacfwd(outputs, has_aux=True))
+
+    def at(x: Floats) -> Any:
+        slopes, values = jax.device_get(with_slopes(x))
+        if not all(np.isfinite(each).all() for each in jax.tree.leaves(values)):
+            outputs(x)  # outside jit, a bad point says what is wrong with it
+        return slopes, values
+
+    return at
 
 
 def _covariance(jacobian: Floats, priors: Priors) -> Floats:
@@ -148,7 +159,7 @@ def _covariance(jacobian: Floats, priors: Priors) -> Floats:
 
 
 def forecast(
-    experiment: Experiment | None,
+    experiment: Experiment | Sequence[Experiment] | None,
     data: Iterable[str | Dataset] = (),
     *,
     spectrum: PowerFunction | None = None,
@@ -157,19 +168,22 @@ def forecast(
     truth: Mapping[str, Any] | None = None,
     theory: Theory | None = None,
 ) -> Forecast:
-    """The forecast for `experiment`, with the errors of any further `data`.
+    """The forecast for an `experiment` or several, with the errors of any further `data`.
 
     `free` adds any of mnu, w0, wa and nnu, and `truth` replaces values of Planck's model.
     """
     free = [free] if isinstance(free, str) else free
-    known("parameter to free", free, ("mnu", "w0", "wa", "nnu"))
+    known("parameter to free", free, ("mnu", "w0", "wa", "nnu"), PARAMETER_HINTS)
+    listed = experiment if isinstance(experiment, list | tuple) else [experiment]
+    fix = "Data sets go second, as in forecast(None, data)."
+    planned = [instance("experiment", each, Experiment, fix) for each in listed if each is not None]
     settings = extra_priors([name for name in free if name != "mnu"]) | (
         {"mnu": dist.Uniform(0.0, 1.0)} if "mnu" in free else {}
     )
     settings |= {} if "H0" in (priors or {}) else {"theta_star_100": dist.Uniform(1.03, 1.05)}
-    others = measurements(combine(data) if data or not experiment else [])
+    others = measurements(combine(data) if data or not planned else [])
     # The experiment's errors follow from the truth, which is not known until the model is made.
-    sets: list[Any] = [experiment.sky(planck_2015_fit()), *others] if experiment else others
+    sets: list[Any] = [*(each.sky(planck_2015_fit()) for each in planned), *others]
     model = Posterior(spectrum, sets, settings | dict(priors or {}), theory)
     if not model.theory.differentiable:
         raise ValueError(
@@ -178,23 +192,33 @@ def forecast(
     parameters, basis = model.parameters, model.theory.basis()
     parameters.priors.validate(point := model.start() | dict(truth or {}))
     x = parameters.priors.to_vector(point)
-    slopes, (seen, ln_ratio) = _derivatives(model, x)
-
+    linearised = _linearised(model)
+    slopes, (seen, ln_ratio) = linearised(x)
     prediction = model.theory.expand(seen)
-    sets[: bool(experiment)] = [experiment.sky(prediction)] if experiment else []
+    sets[: len(planned)] = [each.sky(prediction) for each in planned]
     folded = [each.in_basis(basis) for each in sets]
 
-    def whitened(step: Array) -> tuple[Array, list[Array]]:
-        moved = jax.tree.map(lambda value, slope: value + slope @ step, seen, slopes[0])
+    @briefly
+    @partial(jax.jacfwd, has_aux=True)
+    def whitened(step: Array, x: Array, seen: Any, slopes: Any) -> tuple[Array, Any]:
+        moved = jax.tree.map(lambda value, slope: value + slope @ step, seen, slopes)
         placed, A_planck = model.data_at(folded, parameters.priors.to_dict(x + step))
         means = [each.expected(moved, A_planck) for each in placed]
-        return jnp.hstack(
-            [each.whiten(mean) for each, mean in zip(folded, means, strict=True)]
-        ), means
+        white = jnp.hstack([each.whiten(mean) for each, mean in zip(folded, means, strict=True)])
+        return white, (means, white)
 
-    jacobian, means = jax.device_get(briefly(jax.jacfwd(whitened, has_aux=True))(0 * x))
-    covariance = _covariance(jacobian, parameters.priors)
+    jacobian, (means, white) = jax.device_get(whitened(0 * x, x, seen, slopes[0]))
     with_hubble = np.vstack([np.eye(len(x)), slopes[0].H0])
+    if point.get("mnu", np.inf) < _LINEAR_ABOVE:
+        jacobian, mass, step = jacobian.copy(), parameters.priors.names.index("mnu"), _LINEAR_ABOVE
+        for _ in range(3):
+            heavier = parameters.priors.to_vector(point | {"mnu": point["mnu"] + step})
+            there = linearised(heavier)[1][0]
+            moved = jax.device_get(whitened(0 * x, heavier, there, slopes[0]))[1][1]
+            jacobian[:, mass] = (moved - white) / step
+            with_hubble[-1, mass] = (there.H0 - seen.H0) / step
+            step = min(0.3, _covariance(jacobian, parameters.priors)[mass, mass] ** 0.5)
+    covariance = _covariance(jacobian, parameters.priors)
     return Forecast(
         parameters,
         [each.observing(mean) for each, mean in zip(sets, means, strict=True)],

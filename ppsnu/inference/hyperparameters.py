@@ -85,6 +85,8 @@ class Conditioned(Coordinates):
 
         density, grid = briefly(jax.value_and_grad(log_density)), np.ones(len(self._ln_k), bool)
         vector, free = np.r_[self.start, 0 * self._ln_k], np.r_[~scales, ~grid]
+        if not np.isfinite(density(vector)[0]):
+            self.refuse_zero(self.start)
         peak = find_peak(
             holding(density, vector, free),
             *(each[~scales] for each in (self.start, self.scale, self.low, self.high)),
@@ -136,5 +138,5 @@ class Conditioned(Coordinates):
         return self._without_y(self.density)
 
     @cached_property
-    def maximum(self) -> Floats:
-        return self.climb(self._without_y(self.physical_density).position).position
+    def maximum(self) -> Peak:
+        return self.climb(self._without_y(self.physical_density).position)

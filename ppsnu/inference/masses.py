@@ -37,8 +37,9 @@ class Masses:
         name: str,
         setting: Any,
         ordering: str | None = None,
-        splittings: Splittings = PDG_2024,
+        splittings: Splittings | str = PDG_2024,
     ):
+        splittings = Splittings.named(splittings)
         known("ordering", [ordering] if ordering is not None else [], ORDERINGS)
         self.name, self.ordering, self.splittings = name, ordering, splittings
         self.has_splittings = name == "delta_tilde" or ordering is not None

@@ -15,9 +15,9 @@ import jax
 import numpy as np
 
 from ..data.catalogue import dataset
-from ..data.storage import PathName, write
+from ..data.storage import write
 from .accuracy import record, unclaimed
-from ..physics.checks import Floats, count, optional, random_seed
+from ..physics.checks import Floats, PathName, as_path, count, optional, random_seed
 from ..theory.camb import TRAINING_CAMB
 from ..theory.cosmopower import TABLE_1, CosmoPower
 from ..theory.jobs import run_all
@@ -107,7 +107,7 @@ def train_network(
     count("epochs", epochs, 1, 100_000)
     for needed in ("optax", "cosmopower_jax"):  # before the CAMB runs, not after them
         optional(needed, extra="cosmopower")
-    folder = Path(folder)
+    folder = as_path(folder)
     options["progress"] = progress
     path = unclaimed(folder / "network.npz", overwrite)
 

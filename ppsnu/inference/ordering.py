@@ -9,6 +9,7 @@ __all__ = ['HIERARCHY_DATA', 'PAPER_PRIORS', 'MASS_PRIORS', 'mass_priors', 'extr
 # %% ../../nbs/inference/47_ordering.ipynb #04ad8f8f
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,28 +21,28 @@ import numpyro.distributions as dist
 
 from ..data.bandpowers import Dataset
 from ..data.catalogue import combine_with_cmb
-from ..data.storage import PathName
 from .masses import MASS_PARAMETERS
-from .model import BestFit, Model
+from .model import BestFit, Model, NoMaximum
 from .odds import reweight, slide
 from .parameters import EXTRA_PRIORS
 from .result import Result
-from ..physics.checks import Floats, known, number
+from ..physics.checks import Floats, PathName, known, number
 from ..physics.compiling import briefly
 from ..physics.neutrinos import ORDERINGS, PDG_2024, Splittings, mass_floor
-from ..physics.primordial import PowerFunction
+from ..physics.primordial import DefaultUniform, PowerFunction
+from ..physics.cosmology import PARAMETER_HINTS
 from ..samplers.chains import Chains
 from ..theory.base import Theory
 
 # %% ../../nbs/inference/47_ordering.ipynb #89a9cb05
-HIERARCHY_DATA = ("planck_ttteee", "lowl_tt", "lowl_ee", "planck_lensing", "desi_dr2")
+HIERARCHY_DATA = ("planck_ttteee", "lowl_tt", "lowl_ee_lite", "planck_lensing", "desi_dr2")
 PAPER_PRIORS = {
-    "ombh2": dist.Uniform(0.020, 0.024),
-    "omch2": dist.Uniform(0.11, 0.13),
-    "theta_star_100": dist.Uniform(1.036, 1.044),
-    "tau": dist.Uniform(0.01, 0.12),
-    "logA": dist.Uniform(2.98, 3.20),
-    "ns": dist.Uniform(0.94, 1.02),
+    "ombh2": DefaultUniform(0.020, 0.024),
+    "omch2": DefaultUniform(0.11, 0.13),
+    "theta_star_100": DefaultUniform(1.036, 1.044),
+    "tau": DefaultUniform(0.01, 0.12),
+    "logA": DefaultUniform(2.98, 3.20),
+    "ns": DefaultUniform(0.94, 1.02),
 }
 MASS_PRIORS = {
     "delta-tilde": "equal prior odds and a flat prior on Δ̃ from -3 to 3",
@@ -73,8 +74,13 @@ def mass_priors(name: str, lightest_min: float | None) -> dict[str | None, dict[
 
 def extra_priors(free: str | Sequence[str]) -> dict[str, Any]:
     "DESI's priors on the parameters `free`. More radiation needs room for more dark matter."
-    known("parameter to free", names := [free] if isinstance(free, str) else free, EXTRA_PRIORS)
-    wider = {"omch2": dist.Uniform(0.09, 0.15)} if "nnu" in names else {}
+    known(
+        "parameter to free",
+        names := [free] if isinstance(free, str) else free,
+        EXTRA_PRIORS,
+        PARAMETER_HINTS | {"mnu": "The masses are free already."},
+    )
+    wider = {"omch2": DefaultUniform(0.09, 0.15)} if "nnu" in names else {}
     return wider | {name: EXTRA_PRIORS[name] for name in names}
 
 
@@ -84,7 +90,7 @@ def ordering_model(
     mass: Mapping[str, Any],
     *,
     priors: Mapping[str, Any] | None,
-    splittings: Splittings,
+    splittings: Splittings | str,
     reuse_tau: bool,
     theory: Theory | None,
     spectrum: PowerFunction | None = None,
@@ -134,8 +140,12 @@ def _carry_over(normal: Model, inverted: Model, chains: Chains) -> tuple[Chains,
 
 
 def mass_limits(result: Result) -> dict[str, float]:
-    "The 95% upper limits on the sum and on the lightest mass."
-    return {f"{name}_upper_95": result.quantile(name, 0.95) for name in ("mnu", "m_lightest")}
+    "The 95% upper limits on the sum and on the lightest mass, and their Monte Carlo errors, in eV."
+    return {
+        f"{name}_upper_95{suffix}": function(name, 0.95)
+        for name in ("mnu", "m_lightest")
+        for suffix, function in [("", result.quantile), ("_error", result.quantile_error)]
+    }
 
 
 def join_orderings(
@@ -194,14 +204,15 @@ def _both_orderings(
         stays = np.random.default_rng(seed).uniform(size=weights.shape) < 1 / weights
         merge = lambda a, b: np.where(stays, a, b)  # noqa: E731
 
-    best = models[int(inverted.log_density.max() > normal.log_density.max())].best_fit()
+    higher = int(inverted.log_density.max() > normal.log_density.max())
+    best = models[higher].best_fit((normal, inverted)[higher])
     result = replace(
         join_orderings(models, (normal, inverted), merge, weights, best), sampler=report
     )
     return result, {"value": float(1 / ratio), "error": float(error / ratio)}
 
 # %% ../../nbs/inference/47_ordering.ipynb #f9056af1
-def _profile(model: Model, limit: float, splittings: Splittings) -> dict[str, Any]:
+def _profile(model: Model, limit: float, splittings: Splittings | str) -> dict[str, Any]:
     floors = [float(mass_floor(ordering, splittings)) for ordering in ORDERINGS]
     top = model.parameters.bounds(model.theory.limits())["mnu"][1]
     sums = np.sort(np.r_[np.linspace(0, np.clip(1.5 * limit, 0.16, top), 17), floors])
@@ -217,7 +228,7 @@ def hierarchy(
     free: Sequence[str] = (),
     mass_prior: str = "delta-tilde",
     lightest_min: float | None = None,
-    splittings: Splittings = PDG_2024,
+    splittings: Splittings | str = PDG_2024,
     priors: Mapping[str, Any] | None = None,
     reuse_tau: bool = False,
     theory: Theory | None = None,
@@ -229,10 +240,10 @@ def hierarchy(
     """The posterior of the neutrino masses. Its `findings` hold the odds, limits and profile.
 
     The `spectrum` is the paper's power law unless another is given. `priors` replace the
-    paper's on the other parameters, and `free` adds any of w0, wa and nnu. The `options` are
-    the sampler's.
+    paper's on the other parameters, and `free` adds any of w0, wa and nnu. `splittings` are
+    `Splittings` or a name of some. The `options` are the sampler's.
     """
-    priors = {**extra_priors(free), **(priors or {})}
+    priors, splittings = {**extra_priors(free), **(priors or {})}, Splittings.named(splittings)
     by_ordering, sets = mass_priors(mass_prior, lightest_min), combine_with_cmb(data)
     model = partial(
         ordering_model,
@@ -254,12 +265,14 @@ def hierarchy(
         options = {"draws": 1000, **careful, **options}
     if mass_prior == "degenerate":
         chains = degenerate.draw(sampler, seed=seed, checkpoint=checkpoint, **options)
-        result = degenerate.result_of(chains, degenerate.best_fit())
+        result = degenerate.result_of(chains, degenerate.best_fit(chains))
     else:
         with ThreadPoolExecutor(1) as pool:  # the profile's model compiles meanwhile
             pool.submit(lambda: degenerate.peak)
             models = [model(*each) for each in by_ordering.items()]
             result, findings["odds"] = _both_orderings(models, sampler, seed, checkpoint, **options)
     findings |= result.findings | mass_limits(result)
-    findings["profile"] = _profile(degenerate, findings["mnu_upper_95"], splittings)
+    with suppress(NoMaximum):  # the samples hold without it
+        findings["profile"] = _profile(degenerate, findings["mnu_upper_95"], splittings)
+    result = replace(result, settings=result.settings | {"splittings": splittings.describe()})
     return replace(result, findings=findings, spectrum=None).warn_unless_converged()

@@ -18,6 +18,11 @@ from .plots import PALETTE, label
 from ..physics.checks import Floats
 
 # %% ../../nbs/inference/40b_ordering_report.ipynb #23732c92
+def _limit(limits: Mapping[str, Any], name: str) -> str:
+    value, error = limits[f"{name}_upper_95"], limits.get(f"{name}_upper_95_error")
+    return f"{value:.3f} eV" if error is None else f"{value:.4f} ± {error:.4f} eV"
+
+
 def describe_ordering(findings: Mapping[str, Any]) -> list[str]:
     "The odds, the limits, and the profile or the simulations, a line each."
     lines = [findings["label"]] if "label" in findings else []
@@ -34,15 +39,18 @@ def describe_ordering(findings: Mapping[str, Any]) -> list[str]:
     for name, limits in {"": findings, **findings.get("by_ordering", {})}.items():
         given = f", if {name}" if name else ""
         lines.append(
-            f"  95% limits{given}: sum < {limits['mnu_upper_95']:.3f} eV, "
-            f"lightest < {limits['m_lightest_upper_95']:.3f} eV"
+            f"  95% limits{given}: sum < {_limit(limits, 'mnu')}, "
+            f"lightest < {_limit(limits, 'm_lightest')}"
         )
+    if "mnu_upper_95_error" in findings:
+        lines.append("  The errors on the limits are those of Monte Carlo sampling.")
     if snle := findings.get("snle"):
         counts = (
             f"{snle['simulations']:,} simulations, of which {sum(snle['failed_by_round']):,} failed"
         )
         return [*lines, f"Learnt from {counts}, compressed to {snle['summaries']} summaries."]
-    profile = findings["profile"]
+    if not (profile := findings.get("profile")):
+        return lines
     floors = ", ".join(
         f"{chi2:.1f} at the {name} floor" for name, chi2 in profile["at_floors"].items()
     )
@@ -83,7 +91,7 @@ def plot_ordering(
     if profile := findings.get("profile"):
         ax.plot(profile["mnu"], profile["delta_chi2"], color="k")
         ax.set(xlabel=f"${label('mnu')}$", ylabel=r"profile $\Delta\chi^2$, equal masses")
-    elif odds := findings.get("odds"):
+    elif "by_round" in (odds := findings.get("odds", {})):
         rounds = np.arange(1, len(odds["by_round"]) + 1)
         ax.plot(rounds, odds["by_round"], "ko-", label="ensemble")
         ax.plot(

@@ -21,12 +21,12 @@ from ..data.bandpowers import Dataset
 from ..data.catalogue import combine
 from ..data.low_multipoles import LOW_L_EE
 from .parameters import Parameters
-from ..physics.checks import Real, is_traced, number, numpy_for
+from ..physics.checks import Real, instance, is_traced, number, numpy_for
 from ..physics.compiling import briefly, compiled
 from ..physics.neutrinos import PDG_2024, Splittings
 from ..physics.prediction import Observables, Prediction
-from ..physics.primordial import REFERENCE, PowerFunction, PowerLaw
-from ..theory.base import Expansion, Theory
+from ..physics.primordial import NOT_A_SPECTRUM, REFERENCE, PowerFunction, PowerLaw
+from ..theory.base import Expansion, Theory, as_theory
 from ..theory.emulator import Emulator
 
 # %% ../../nbs/inference/43a_posterior.ipynb #f4278f1f
@@ -62,10 +62,13 @@ class Posterior:
         theory: Theory | None = None,
         *,
         ordering: str | None = None,
-        splittings: Splittings = PDG_2024,
+        splittings: Splittings | str = PDG_2024,
         reuse_tau: bool = False,
     ):
-        self.data, priors = combine(data), priors or {}
+        if not (spectrum is None or callable(spectrum)) or isinstance(spectrum, type):
+            raise ValueError(NOT_A_SPECTRUM)
+        fix = 'Give them by name, as {"tau": Normal(0.05, 0.01)}.'
+        self.data, priors = combine(data), instance("priors", priors or {}, Mapping, fix)  # type: ignore[type-abstract]
         if "rdrag" in priors:
             if theory is not None or any(each.windows for each in self.data):
                 raise ValueError("rdrag is a parameter only for BAO alone, with no theory given.")
@@ -79,7 +82,7 @@ class Posterior:
                 "or if it is meant, say so (--reuse-tau, or reuse_tau=True)."
             )
         self.spectrum = PowerLaw() if spectrum is None else spectrum
-        self.theory = Emulator.load() if theory is None else theory
+        self.theory = Emulator.load() if theory is None else as_theory(theory)
         of_data = {name: prior for each in self.data for name, prior in each.parameters().items()}
         self.parameters = Parameters(
             self.spectrum, priors, ordering, splittings, bool(measures_tau), of_data
@@ -93,8 +96,7 @@ class Posterior:
             for name in self.parameters.of_spectrum
         }
         self.theory = serving.resolving(lambda theory: self.missed_chi2(theory, examples))
-        self._limits, basis = self.theory.limits(), self.theory.basis()
-        self._start = self.parameters.start(self._limits)
+        self._start, basis = self.parameters.start(self.theory.limits()), self.theory.basis()
         self.folded = [each.project(basis) for each in self.data]
         self._loglike = compiled(_zero_where_undefined(lambda point: self.loglikes(point).sum()))
         self._log_posterior = compiled(_zero_where_undefined(self._unguarded))
@@ -149,7 +151,7 @@ class Posterior:
     def _call(self, density: Callable[[Point], Array], point: Point) -> Array:
         self._priors.validate(point)
         value = density({name: numpy_for(v).asarray(v, float) for name, v in point.items()})
-        if not is_traced(value) and not np.isfinite(value):
+        if not is_traced(value) and not np.isfinite(float(value)):
             self.loglikes(point)  # outside jit, a bad point says what is wrong with it
         return value
 

@@ -48,7 +48,8 @@ def describe(prior: Any) -> str:
     names = [name for name in ("base_dist", *prior.arg_constraints) if hasattr(prior, name)]
     if isinstance(prior, dist.TransformedDistribution) and len(names) > 1:
         names = names[1:]
-    return f"{type(prior).__name__}({', '.join(describe(getattr(prior, n)) for n in names)})"
+    kind = "Uniform" if isinstance(prior, dist.Uniform) else type(prior).__name__
+    return f"{kind}({', '.join(describe(getattr(prior, n)) for n in names)})"
 
 # %% ../../nbs/inference/42a_priors.ipynb #1b168e07
 class Priors:

@@ -6,7 +6,7 @@
 __all__ = ['PAPER_DATA', 'reconstruct']
 
 # %% ../../nbs/inference/44_reconstruction.ipynb #00099cd8
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .model import Model
@@ -30,14 +30,17 @@ def reconstruct(
     kernel: str = "squared-exponential",
     free_mean: bool = False,
     tau_prior: str | int | None = None,
+    priors: Mapping[str, Any] | None = None,
     reuse_tau: bool = False,
     theory: Theory | None = None,
     **options: Any,
 ) -> Result:
     "The posterior of a Gaussian-process P(k). The `options` are those of `Model.sample`."
     process = GP(nodes, length, sigma, kernel=kernel, mean=PowerLaw() if free_mean else REFERENCE)
-    priors = {}
+    priors = dict(priors or {})
     if tau_prior is not None:
+        if "tau" in priors:
+            raise ValueError("tau has a prior in both tau_prior and priors. Give one.")
         known("tau prior", [str(tau_prior)], TAU_PRIORS)
         priors["tau"] = TAU_PRIORS[str(tau_prior)]
     return Model(process, data, priors, theory, reuse_tau=reuse_tau).sample(**options)

@@ -8,7 +8,7 @@ __all__ = ['Result', 'load']
 # %% ../../nbs/inference/41b_result.ipynb #ebc902fb
 import json
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,24 +20,26 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..data.storage import FORMATS, PathName, flatten, read, unflatten, write
+from ..data.storage import FORMATS, flatten, read, unflatten, write
 from .calibration import Calibration
-from .convergence import convergence_problems, diagnose
+from .convergence import convergence_problems, diagnose, quantile, quantile_error
 from ppsnu.inference.feature_report import (
     describe_comparison,
     describe_scan,
     plot_residuals,
     plot_scan,
 )
+from .getdist_files import physical_ranges, to_getdist
+from .goodness import describe_fit, with_pte
 from .ordering_report import describe_ordering, plot_ordering
-from .outputs import RESULT_FILE, staged
-from .plots import label, plot_band, plot_tilt, plot_triangle
-from .reweighting import Check, loglike_gains, reweighted
+from .outputs import RESULT_FILE, claimed, staged
+from .plots import plot_band, plot_tilt, plot_triangle
+from .reweighting import CHECK_DRAWS, Check, loglike_gains, reweighted
 from .spectrum_samples import SpectrumSamples
-from ..physics.checks import Floats, count, known, optional
+from ..physics.checks import Floats, as_path, PathName, count, known, optional
 from ..physics.primordial import REFERENCE
 from ..samplers.chains import resample
-from ..theory.base import Solver, Theory
+from ..theory.base import Solver, Theory, as_theory
 
 # %% ../../nbs/inference/41b_result.ipynb #aab952c7
 # For each key of `findings`: the analysis that gives it, its words, and the name of its figure.
@@ -68,12 +70,21 @@ class Result:
     spectrum: SpectrumSamples | None = None
     findings: dict[str, Any] = field(default_factory=dict)
     calibration: Calibration | None = None
+    goodness_of_fit: dict[str, dict[str, Any]] = field(default_factory=dict)  # by data set
+    best_converged: bool = True
     models: Sequence[Any] = ()  # one, or one for each ordering; they are not saved
 
     @cached_property
     def parameters(self) -> dict[str, dict[str, Any]]:
-        "The `mean`, `sd`, `ess` and `rhat` of each parameter."
-        return {name: diagnose(draws, self.weights) for name, draws in self.samples.items()}
+        "The `mean`, `sd`, bulk `ess`, `ess_tail` and `rhat` of each parameter."
+        return {
+            name: diagnose(draws, self.weights, self._has_walkers)
+            for name, draws in self.samples.items()
+        }
+
+    @property
+    def _has_walkers(self) -> bool:
+        return self.sampler.get("name") == "emcee"
 
     @property
     def divergences(self) -> int:
@@ -84,7 +95,7 @@ class Result:
     def problems(self) -> list[str]:
         "The reasons, if any, why the run has not converged, or has failed its validation."
         failures = self.calibration.summary()["failures"] if self.calibration else []
-        return [*convergence_problems(self.parameters, self.divergences), *failures]
+        return [*convergence_problems(self.parameters, self.sampler), *failures]
 
     @property
     def converged(self) -> bool:
@@ -107,11 +118,12 @@ class Result:
     def quantile(self, name: str, probability: float) -> float:
         "The value of a parameter below which this share of the posterior lies."
         known("parameter", [name], self.samples)
-        return float(
-            np.quantile(
-                self.samples[name], probability, weights=self.weights, method="inverted_cdf"
-            )
-        )
+        return float(quantile(self.samples[name], self.weights, probability))
+
+    def quantile_error(self, name: str, probability: float) -> float:
+        "The Monte Carlo error of that `quantile`."
+        known("parameter", [name], self.samples)
+        return quantile_error(self.samples[name], self.weights, probability, self._has_walkers)
 
     def check_with(
         self,
@@ -127,11 +139,10 @@ class Result:
         A result that was loaded needs the `model` that it came from, or one for each ordering.
         """
         models = model if isinstance(model, Sequence) else [model] if model else self.models
-        if executor and isinstance(theory, Solver):
+        if isinstance(theory := as_theory(theory), Solver) and executor:
             theory = replace(theory, executor=executor)
-        shares = self.weights.ravel() / self.weights.sum()
-        rng = np.random.default_rng(seed)
-        chosen = rng.choice(shares.size, count("draws", draws, 5, 2000), p=shares)
+        offset = np.random.default_rng(seed).uniform()
+        chosen = resample(self.weights.ravel(), count("draws", draws, *CHECK_DRAWS), offset)
         samples = {name: each.ravel()[chosen] for name, each in self.samples.items()}
         return reweighted(type(theory).__name__, samples, loglike_gains(theory, models, samples))
 
@@ -143,6 +154,9 @@ class Result:
             "problems": self.problems,
         }
         summary |= {"parameters": self.parameters, "chi2_best": self.chi2_best, **self.findings}
+        if self.goodness_of_fit:
+            summary["goodness_of_fit"] = with_pte(self.goodness_of_fit)
+            summary["best_converged"] = self.best_converged
         if self.evidence:
             summary["ln_evidence"] = self.evidence
         if self.calibration:
@@ -164,6 +178,11 @@ class Result:
                 numbers += f"{p['rhat']:7.3f}" if p["rhat"] else f"{'-':>7}"
                 lines.append(f"{name:16}{numbers}  {prior}")
         lines += ["", f"Best χ² = {self.chi2_best:.2f} for {', '.join(self.settings['data'])}."]
+        lines += describe_fit(self.goodness_of_fit)
+        if not self.best_converged:
+            lines.append("The optimiser stopped short of the maximum. The samples do not need it.")
+        if "extrapolated" in self.settings:
+            lines.append(self.settings["extrapolated"])
         if self.spectrum and "nodes" in self.settings:
             lines.append(self.spectrum.describe_dip(self.weights))
         if self.evidence:
@@ -174,8 +193,11 @@ class Result:
             lines += describe(self.findings) if key in self.findings else []
         if self.calibration:
             lines.append(self.calibration.describe())
-        ess, rhat = ([p[key] for p in self.parameters.values()] for key in ("ess", "rhat"))
-        health = f"ESS ≥ {min(ess):.0f}" + (f", R-hat ≤ {max(rhat):.3f}" if all(rhat) else "")
+        ess, tail, rhat = (
+            [p[key] for p in self.parameters.values()] for key in ("ess", "ess_tail", "rhat")
+        )
+        health = f"ESS ≥ {min(ess):.0f}, in the tails ≥ {min(tail):.0f}"
+        health += f", R-hat ≤ {max(rhat):.3f}" if all(rhat) else ""
         health += ", no divergences" * ("divergences" in self.sampler)
         lines.append(
             f"Converged: {health}."
@@ -193,22 +215,9 @@ class Result:
 
     def to_getdist(self, name: str | None = None) -> Any:
         "A `getdist.MCSamples`, with 1e9 P(k) at the nodes as `P_1`, `P_2`, ..."
-        from getdist import MCSamples, chains  # slow to import
-
-        chains.print_load_details = False
-        columns = self._columns()
         sampled = self.samples.keys() - self.derived
-        return MCSamples(
-            samples=list(np.stack(list(columns.values()), axis=-1)),
-            weights=list(self.weights),
-            sampler="mcmc" if len(self.weights) > 1 else "nested",
-            loglikes=list(-self.log_posterior),
-            names=[each if each in sampled else f"{each}*" for each in columns],
-            labels=[label(each) for each in columns],
-            ranges=self.bounds,
-            settings={"fine_bins_2D": 128},  # as smooth as 256, in a third of the time
-            label=name,
-        )
+        ranges = physical_ranges(self._columns(), self.settings) | self.bounds
+        return to_getdist(self._columns(), sampled, self.weights, self.log_posterior, ranges, name)
 
     def to_arviz(self) -> Any:
         "ArviZ's `xarray.DataTree`, resampled to equal weights. It needs the `arviz` extra."
@@ -267,46 +276,59 @@ class Result:
         return plot_triangle([self.to_getdist()], names)
 
     def save(self, folder: PathName, *, overwrite: bool = False, figures: bool = False) -> None:
-        "Write the result, its summary and GetDist's files to `folder`."
-        with staged(folder, overwrite) as scratch:
-            header = {name: getattr(self, name) for name in _HEADER} | {"names": list(self.samples)}
-            arrays = {
-                "samples": np.array(list(self.samples.values())),
-                "log_posterior": self.log_posterior,
-                "weights": self.weights,
-            }
-            arrays |= flatten(self.spectrum, "spectrum") | flatten(self.calibration, "calibration")
-            write(scratch / RESULT_FILE, "result", header, arrays)
-            (scratch / "summary.json").write_text(
-                json.dumps(self.summary(), indent=1, allow_nan=False)
-            )
-            self.to_getdist().saveChainsAsText(str(scratch / "chain"))
-            for name, figure in (self._figures() if figures else {}).items():
-                figure.savefig(scratch / f"{name}.png", dpi=150)
+        """Write the result, its summary and GetDist's files to `folder`, and perhaps its `figures`.
+
+        `overwrite` replaces a result that is there.
+        """
+        plots = self._figures() if figures else {}
+        with claimed(folder, overwrite) as folder:
+            with staged(folder) as scratch:
+                summary = json.dumps(self.summary(), indent=1, allow_nan=False)
+                (scratch / "summary.json").write_text(summary)
+                chains = self.to_getdist()
+                # So that GetDist's ignore_rows drops nothing, and it reads the weights rightly.
+                properties = {"burn_removed": True, "sampler": chains.sampler}
+                chains.saveChainsAsText(str(scratch / "chain"), properties=properties)
+                files = [*(path.name for path in scratch.iterdir()), *(f"{n}.png" for n in plots)]
+                self._write(scratch / RESULT_FILE, sorted(files))
+            for name, plot in plots.items():  # last, so that no figure can lose the numbers
+                (figure := plot()).savefig(folder / f"{name}.png", dpi=150)
                 plt.close(figure)
 
-    def _figures(self) -> dict[str, Any]:
-        figures: dict[str, Any] = {"spectrum": self.plot_spectrum().figure} if self.spectrum else {}
+    def _write(self, path: Path, files: list[str]) -> None:
+        header = {name: getattr(self, name) for name in _HEADER}
+        arrays = {
+            "samples": np.array(list(self.samples.values())),
+            "log_posterior": self.log_posterior,
+            "weights": self.weights,
+        }
+        arrays |= flatten(self.spectrum, "spectrum") | flatten(self.calibration, "calibration")
+        write(path, "result", header | {"names": list(self.samples), "files": files}, arrays)
+
+    def _figures(self) -> dict[str, Callable[[], Any]]:
+        plots: dict[str, Callable[[], Any]] = {}
+        if self.spectrum:
+            plots["spectrum"] = lambda: self.plot_spectrum().figure
         for key, (*_, name) in _FINDINGS.items():
-            figures |= {name: getattr(self, f"plot_{name}")()} if key in self.findings else {}
+            plots |= {name: getattr(self, f"plot_{name}")} if key in self.findings else {}
         if self.calibration:
-            figures |= {
-                f"validation-{name}": each for name, each in self.calibration.figures().items()
-            }
+            plots |= {f"validation-{name}": each for name, each in self.calibration.plots().items()}
         # GetDist cannot smooth chains that have hardly moved.
-        return figures | ({"triangle": self.plot_triangle()} if self.converged else {})
+        return plots | ({"triangle": self.plot_triangle} if self.converged else {})
 
 
-_HEADER = ("derived", "bounds", "best", "chi2_best", "settings", "sampler", "versions", "findings")
+_HEADER = ["derived", "bounds", "best", "chi2_best", "settings", "sampler", "versions", "findings"]
+_HEADER += ["goodness_of_fit", "best_converged"]  # from format 3 on
 
 
 def load(folder: PathName) -> Result:
     "The result that `Result.save` or the command line left in `folder`."
-    if not (path := Path(folder) / RESULT_FILE).is_file():
+    if not (path := as_path(folder) / RESULT_FILE).is_file():
         raise FileNotFoundError(
             f"{folder} is not a folder with a finished result: no {RESULT_FILE}."
         )
     header, arrays = read(path, "result")
+    header.pop("files", None)
     return Result(
         samples=dict(zip(header.pop("names"), arrays["samples"], strict=True)),
         log_posterior=arrays["log_posterior"],

@@ -137,6 +137,9 @@ def global_p_value(least: Any, simulated: Floats) -> Any:
 KINDS = {"log": (LogOscillation, 2.0, 100.0), "linear": (LinearOscillation, 30.0, 1500.0)}
 
 
+_LEAST_STEPS = 399  # across that range; longer ones could step over a peak
+
+
 def oscillating(kind: str, low: float, high: float, *setup: Any, **options: Any) -> Posterior:
     "A `Posterior` that resolves oscillations of this `kind`, at a typical amplitude."
     return Posterior(
@@ -165,7 +168,9 @@ def scan(
     fix = "The emulator resolves no more."
     low = float(number("low", least if low is None else low, least / 2, most, fix))
     high = float(number("high", most if high is None else high, 1.001 * low, most, fix))
-    grid = np.linspace(low, high, count("frequencies", frequencies, 2, 10_000))
+    gaps = count("frequencies", frequencies, 2, 10_000) - 1
+    stride = int(np.ceil(_LEAST_STEPS * (high - low) / (most - least) / gaps - 1e-9))
+    grid = np.linspace(low, high, gaps * stride + 1)
     count("skies", skies, 20, 100_000)
 
     baseline = Model(PowerLaw(), sets, priors, theory, reuse_tau=reuse_tau)
@@ -185,9 +190,13 @@ def scan(
         "amplitude": np.hypot(*pairs.T),
         "phase": np.arctan2(*pairs.T[::-1]) % (2 * np.pi),
     }
-    found = {name: each.tolist() for name, each in (columns | {"delta_chi2": changes}).items()} | {
+    listed = columns | {"delta_chi2": changes}
+    found = {name: each[::stride].tolist() for name, each in listed.items()} | {
+        "searched": len(grid),
         "kind": kind,
-        "amplitude_upper_95": list(map(upper_limit, pairs, search.precision, strict=True)),
+        "amplitude_upper_95": list(
+            map(upper_limit, pairs[::stride], search.precision[::stride], strict=True)
+        ),
         "best": {name: float(each[changes.argmin()]) for name, each in columns.items()},
         "local_p_value": float(np.exp(changes.min() / 2)),
         "global_p_value": float(global_p_value(changes.min(), simulated)),

@@ -56,10 +56,14 @@ class SpectrumSamples:
 
 # %% ../../nbs/inference/40e_spectrum_samples.ipynb #3bb23718
 def spectrum_samples(
-    nodes: Floats, band_k: Floats, ln_ratio: Floats, weights: Floats, prior_width: float | None
+    nodes: Floats,
+    at_nodes: Floats,
+    band_k: Floats,
+    between: Floats,
+    weights: Floats,
+    prior_width: float | None,
 ) -> SpectrumSamples:
-    "The summary of `ln_ratio`, by chain, draw and k: first at the `nodes`, then at `band_k`."
-    at_nodes, between = np.split(ln_ratio, [len(nodes)], axis=-1)
+    "The summary of ln P/P_ref: `at_nodes`, and `between` them for draws with these `weights`."
     mean, sd = moments(between, weights)
 
     def quantiles(values: Floats, shares: Any = QUANTILES) -> Floats:

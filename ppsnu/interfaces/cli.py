@@ -8,20 +8,20 @@ __all__ = ['main']
 # %% ../../nbs/interfaces/61b_cli.ipynb #851ec659
 import atexit
 import gc
-import os
 import signal
 import sys
 import warnings
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
-from itertools import chain, count
+from itertools import chain
+from itertools import count as counter
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
-from platformdirs import user_cache_path
-
 import ppsnu
+from .compile_cache import keep_compiled_code
 from .options import parser
 
 # %% ../../nbs/interfaces/61b_cli.ipynb #4e509f01
@@ -30,23 +30,54 @@ _FOR_SNLE |= {"solver"}
 _FOR_EXPLICIT = {"free", "free_spectrum", "check"}
 
 
+def _prior(words: str) -> tuple[str, Any]:
+    import numpyro.distributions as dist
+
+    name, _, values = words.partition("=")
+    with suppress(ValueError):
+        match [float(each) for each in values.split(":")]:
+            case [value]:
+                return name, value
+            case [low, high] if low < high:
+                return name, dist.Uniform(low, high)
+    raise ValueError(f"--prior {words}: give NAME=LOW:HIGH or NAME=VALUE, as tau=0.01:0.15.")
+
+
+def _splittings(words: list[str]) -> Any:
+    match words:
+        case [name]:
+            return ppsnu.Splittings.named(name)
+        case [solar, both]:
+            return ppsnu.Splittings(float(solar), float(both))
+        case [solar, normal, inverted]:
+            return ppsnu.Splittings(
+                float(solar), normal_31=float(normal), inverted_31=float(inverted)
+            )
+    raise ValueError("--splittings takes a name, or two or three numbers.")
+
+
 def _as_arguments(command: str, options: dict[str, Any]) -> dict[str, Any]:
     "The options, with those that name an object replaced by it."
     import numpyro.distributions as dist
+
+    from ppsnu.physics.primordial import DefaultUniform
 
     for name in options.keys() & {"length", "sigma"}:
         if len(ends := options[name]) > 2 or (len(ends) == 2 and not 0 < ends[0] < ends[1] < 100):
             raise ValueError(f"--{name} takes one value, or a lower and an upper end above zero.")
         options[name] = dist.LogUniform(*ends) if len(ends) == 2 else ends[0]
+    if "prior" in options:
+        options["priors"] = dict(map(_prior, options.pop("prior")))
     if "splittings" in options:
-        options["splittings"] = ppsnu.Splittings(*options["splittings"])
+        options["splittings"] = _splittings(options["splittings"])
     if options.pop("free_spectrum", False):
         options["spectrum"] = ppsnu.GP()
     if command == "fit":
-        scale = dist.Uniform(0.5, 2.0) if options.pop("free_amplitude", False) else 1.0
-        options["spectrum"] = ppsnu.Tabulated.from_file(
-            options.pop("table"), extrapolate=options.pop("extrapolate", None), scale=scale
-        )
+        scale = DefaultUniform(0.5, 2.0) if options.pop("free_amplitude", False) else 1.0
+        layout = {
+            name: options.pop(name, None) for name in ("columns", "k_unit", "h", "extrapolate")
+        }
+        options["spectrum"] = ppsnu.Tabulated.from_file(options.pop("table"), scale=scale, **layout)
     if command == "scan":
         options.pop("progress", None)  # it has no bars to hide
     return options
@@ -66,6 +97,53 @@ def _theory(options: dict[str, Any], executor: Any) -> Any:
     return ppsnu.Emulator.load(chosen.get("emulator"))
 
 
+_CHECKPOINT = "ppsnu-checkpoint.npz"
+_ROOM = 10_000_000  # bytes, as a default result takes
+
+
+def _checkpoints(folder: Path) -> set[tuple[Path, int]]:
+    "Those in `folder`, each with the time at which it was stored."
+    return {(path, path.stat().st_mtime_ns) for path in folder.glob("ppsnu-checkpoint*.npz")}
+
+
+@contextmanager
+def _run_folder(
+    command: str, out: Path | None, overwrite: bool, first_file: str, sampler: str | None
+) -> Iterator[Path]:
+    "`out`, or else the folder in which this `sampler` left its `first_file`, or else a new one."
+    from ppsnu.inference.outputs import FolderTaken, claimed
+    from ppsnu.samplers.checkpoints import Checkpoint
+
+    def resumes(folder: Path) -> bool:
+        with suppress(ValueError):  # a damaged one is no run's
+            settings = Checkpoint(folder / first_file).began_with()
+            return settings is not None and settings["name"] == sampler
+        return False
+
+    first = Path("results") / command
+    numbered = chain([first], (first.with_name(f"{command}-{n}") for n in counter(2)))
+    killed = filter(resumes, sorted(first.parent.glob(f"{command}*/")) if sampler else [])
+    folders = chain(killed, (each for each in numbered if not _checkpoints(each)))
+    with ExitStack() as held:
+        if out or overwrite:
+            yield held.enter_context(claimed(out or first, overwrite, _ROOM))
+            return
+        for folder in folders:
+            with suppress(FolderTaken):
+                held.enter_context(claimed(folder, room=_ROOM))
+                break
+        yield folder
+
+
+def _save(result: Any, out: Path, overwrite: bool) -> None:
+    try:
+        result.save(out, overwrite=overwrite, figures=True)
+    except OSError as error:
+        result.save(spare := mkdtemp(prefix="ppsnu-"))
+        raise OSError(f"Saving to {out} failed: {error}\nThe result is in {spare}.") from error
+    print(f"Written to {out}")
+
+
 def _analyse(
     command: str,
     out: Path | None = None,
@@ -73,13 +151,9 @@ def _analyse(
     executor: Any = None,
     **options: Any,
 ) -> int:
-    from ppsnu.inference.outputs import claim, result_files
+    from ppsnu.inference.reweighting import CHECK_DRAWS
+    from ppsnu.physics.checks import count
 
-    names = chain([command], (f"{command}-{n}" for n in count(2)))
-    folders = (Path("results") / name for name in names)
-    out = claim(
-        out or next(each for each in folders if overwrite or not result_files(each)), overwrite
-    )
     implicit = options.pop("method", None) == "snle"
     if not implicit and (misplaced := _FOR_SNLE & options.keys()):
         raise ValueError(f"--{min(misplaced).replace('_', '-')} needs --method snle.")
@@ -87,23 +161,33 @@ def _analyse(
         options["validate"] = True
     if implicit and (explicit := _FOR_EXPLICIT & options.keys()):
         raise ValueError(f"--{min(explicit).replace('_', '-')} needs the explicit method.")
-    check = options.pop("check", None)
+    if (check := options.pop("check", None)) is not None:
+        count("--check", check, *CHECK_DRAWS)
     if executor and check is None and "solver" not in options:
         raise ValueError("--scheduler is for CAMB or CLASS runs. It needs --check or --solver.")
     theory = _theory(options, executor)
     options = _as_arguments(command, options)
-    if options.get("sampler") == "nautilus" and not find_spec("h5py"):
-        print("ppsnu: a nautilus checkpoint needs h5py, so this run keeps none.", file=sys.stderr)
-    elif implicit or options.get("sampler") in ("nautilus", "emcee"):
-        options["checkpoint"] = out / "ppsnu-checkpoint.npz"
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Not converged")  # said below, with the exit status
-        analysis = getattr(ppsnu, "hierarchy_snle" if implicit else command)
-        result = analysis(theory=theory, **options)
-    result.save(out, overwrite=overwrite, figures=True)
-    for checkpoint in out.glob("ppsnu-checkpoint*.npz") if "checkpoint" in options else []:
-        checkpoint.unlink()
-    print(f"{result}\nWritten to {out}")
+    sampler = "snle" if implicit else options.get("sampler")
+    by_ordering = command == "hierarchy" and options.get("mass_prior") != "degenerate"
+    first_file = (
+        _CHECKPOINT.replace(".", "-normal.") if by_ordering and not implicit else _CHECKPOINT
+    )
+    with _run_folder(command, out, overwrite, first_file, sampler) as out:
+        if sampler == "nautilus" and not find_spec("h5py"):
+            print(
+                "ppsnu: a nautilus checkpoint needs h5py, so this run keeps none.", file=sys.stderr
+            )
+        elif sampler in ("snle", "nautilus", "emcee"):
+            options["checkpoint"] = out / _CHECKPOINT
+        before = _checkpoints(out)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Not converged")  # said below, with the exit status
+            analysis = getattr(ppsnu, "hierarchy_snle" if implicit else command)
+            result = analysis(theory=theory, **options)
+        print(result, flush=True)
+        _save(result, out, overwrite)
+        for path, _ in _checkpoints(out) - before:
+            path.unlink()
     if check is not None:
         print(checked := result.check_with(ppsnu.Camb(), check, executor=executor))
         if not checked.passed:
@@ -119,6 +203,7 @@ def _train(
     from ppsnu.inference.accuracy import accuracy_table, train
     from ppsnu.inference.extension_accuracy import train_extension
     from ppsnu.inference.network_accuracy import train_network
+    from ppsnu.inference.outputs import locked
 
     if "epochs" in options and not network:
         raise ValueError("--epochs needs --network.")
@@ -128,20 +213,13 @@ def _train(
         raise ValueError("The network has no extensions. Give --network or --free.")
     kind = "network" if network else "emulator"
     out, job = out or Path("results") / kind, train_network if network else train
-    if "free" in options:
-        trained: Any = train_extension(out, base=ppsnu.Emulator.load(emulator), **options)
-    else:
-        trained = job(out, **options)
+    with locked(out, _ROOM):
+        if "free" in options:
+            trained: Any = train_extension(out, base=ppsnu.Emulator.load(emulator), **options)
+        else:
+            trained = job(out, **options)
     print(f"{accuracy_table(trained)}\n\nWritten to {out / kind}.npz")
     return 0
-
-
-def _keep_compiled_code() -> None:
-    "Compiling is half of a run, so the next one reuses it. A user's own settings for JAX win."
-    if "JAX_COMPILATION_CACHE_DIR" not in os.environ:
-        os.environ["JAX_COMPILATION_CACHE_DIR"] = str(user_cache_path("ppsnu") / "compiled")
-        os.environ["JAX_COMPILATION_CACHE_MAX_SIZE"] = "1000000000"
-    os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0")
 
 
 def _interrupt(*_: object) -> None:
@@ -156,7 +234,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     command = options.pop("command")
     if arguments is None:  # the process is ours
         signal.signal(signal.SIGINT, _interrupt)
-        _keep_compiled_code()
+        keep_compiled_code()
         gc.set_threshold(200_000)  # importing and tracing make many objects, and little garbage
         atexit.register(gc.freeze)  # nor is any worth collecting on the way out
     try:

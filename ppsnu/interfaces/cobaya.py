@@ -50,11 +50,12 @@ class Emulator(_Theory):  # type: ignore[misc]
 
     external_primordial_pk: bool = False
     ordering: str | None = None
+    splittings: str = "pdg-2024"
     file: str | None = None
 
     def initialize(self) -> None:
         self._emulator = ppsnu.Emulator.load(self.file)
-        self._masses = Masses("mnu", None, self.ordering)
+        self._masses = Masses("mnu", None, self.ordering, self.splittings)
         self._z, self._causes, self._compiled = np.zeros(1), set[str](), jax.jit(self._predict)
         self._given: Any = None  # the last external P(k)
 

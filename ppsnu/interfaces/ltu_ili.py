@@ -14,12 +14,11 @@ from typing import Any
 import numpy as np
 import numpyro.distributions as dist
 
-from ..data.storage import PathName
 from ..implicit.compression import score_compression
 from ..implicit.simulator import Simulator
 from ..inference.model import Model
 from ..inference.plots import label
-from ..physics.checks import Floats, count, optional, random_seed
+from ..physics.checks import Floats, PathName, as_path, count, optional, random_seed
 from ..samplers.optimiser import Peak
 
 # %% ../../nbs/interfaces/62_ltu_ili.ipynb #3bca20a5
@@ -80,7 +79,7 @@ def export_ltu_ili(
 
     The columns of theta are `Simulator(model).names`.
     """
-    yaml, folder = optional("yaml", extra="snle"), Path(folder).resolve()
+    yaml, folder = optional("yaml", extra="snle"), as_path(folder).resolve()
     simulator, priors = Simulator(model), model.parameters.priors
     count("simulations", simulations, 100, 500_000)
     if any(folder.glob("*")):

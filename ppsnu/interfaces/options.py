@@ -36,6 +36,13 @@ def _analysis(commands: Any, name: str, purpose: str, data: str, samplers: str =
         metavar="FILE",
         help="one from ppsnu train (default: the shipped one)",
     )
+    add(
+        "--prior",
+        nargs="+",
+        action="extend",
+        metavar="NAME=LOW:HIGH",
+        help="a flat prior on a parameter, or NAME=VALUE to fix it",
+    )
     if samplers:
         add("--sampler", metavar="NAME", help=samplers)
         add("--draws", type=int, metavar="N", help="draws in each chain; not for nautilus")
@@ -120,7 +127,7 @@ def parser() -> ArgumentParser:
         commands,
         "hierarchy",
         "odds of the neutrino orderings, and mass limits",
-        "planck_ttteee lowl_tt lowl_ee planck_lensing desi_dr2",
+        "planck_ttteee lowl_tt lowl_ee_lite planck_lensing desi_dr2",
         "nuts (default), nautilus or emcee; for snle, importance (default) or emcee",
     )
     add(
@@ -142,10 +149,10 @@ def parser() -> ArgumentParser:
     add("--lightest-min", type=float, metavar="EV", help="the lower end of log-lightest")
     add(
         "--splittings",
-        type=float,
-        nargs=2,
-        metavar=("SOLAR", "ATM"),
-        help="in eV² (default: 7.5e-5 2.45e-3)",
+        nargs="+",
+        metavar="S",
+        help="pdg-2024 (default), nufit-6.1, juno-2026 or paper; or in eV², Δm²₂₁ and then "
+        "|Δm²₃₁|, once for both orderings or once for the normal and once for the inverted",
     )
     add(
         "--simulator",
@@ -178,7 +185,7 @@ def parser() -> ArgumentParser:
         commands,
         "fit",
         "set a tabulated P(k) against the power law",
-        "planck_ttteee lowl_tt lowl_ee",
+        "planck_ttteee lowl_tt lowl_ee_lite",
         "importance (default) or nautilus",
     )
     add(
@@ -189,6 +196,14 @@ def parser() -> ArgumentParser:
         help="rows of k in 1/Mpc and the dimensionless P(k)",
     )
     add(
+        "--columns",
+        nargs=2,
+        metavar=("K", "P"),
+        help="their names, or numbers from 1 (default: as the file shows)",
+    )
+    add("--k-unit", choices=["1/Mpc", "h/Mpc"], help="(default: the header's, or 1/Mpc)")
+    add("--h", type=float, help="H0/100, for a table in h/Mpc")
+    add(
         "--extrapolate",
         choices=["planck-tilt", "power-law"],
         help="how to continue a table that stops short",
@@ -196,7 +211,7 @@ def parser() -> ArgumentParser:
     add("--free-amplitude", action="store_true", help="let the data rescale the table, by 0.5 to 2")
 
     add = _analysis(
-        commands, "scan", "search for oscillations in P(k)", "planck_ttteee lowl_tt lowl_ee"
+        commands, "scan", "search for oscillations in P(k)", "planck_ttteee lowl_tt lowl_ee_lite"
     )
     add("--kind", choices=["log", "linear"], help="cos(ω ln k), the default, or cos(ωk)")
     add(
@@ -206,7 +221,7 @@ def parser() -> ArgumentParser:
         help="the lowest frequency (default: 2, or 30 Mpc if linear)",
     )
     add("--high", type=float, metavar="W", help="the highest (default: 100, or 1500 Mpc if linear)")
-    add("--frequencies", type=int, metavar="N", help="how many (default: 400)")
+    add("--frequencies", type=int, metavar="N", help="how many to list (default: 400)")
     add(
         "--skies",
         type=int,

@@ -8,8 +8,9 @@ __all__ = ['Feature', 'LogOscillation', 'LinearOscillation', 'Bump', 'Step', 'Cu
 # %% ../../nbs/physics/07_features.ipynb #f3f77682
 from collections.abc import Callable, Mapping
 from copy import replace
+from dataclasses import dataclass
 from inspect import signature
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import equinox as eqx
 import jax.numpy as jnp
@@ -34,7 +35,8 @@ from ppsnu.physics.primordial import (
 )
 
 # %% ../../nbs/physics/07_features.ipynb #a4f2bb14
-class _Setting(NamedTuple):
+@dataclass(frozen=True)
+class _Setting:
     "A parameter's limits, its default prior, and the widest prior that leaves one peak."
 
     low: float
@@ -59,7 +61,7 @@ class Feature(Spectrum):
                 f"The base has a parameter {min(shared)} too. Join the two with Parametric."
             )
         self.values = {
-            name: number_or_prior(name, values.get(name, each.prior), *each[:3])
+            name: number_or_prior(name, values.get(name, each.prior), each.low, each.high, each.fix)
             for name, each in self.SETTINGS.items()
         }
 

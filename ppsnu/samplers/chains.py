@@ -77,7 +77,7 @@ class Whitening:
         "How far the edges move some entries of `v`, and the logarithm of the map's slope."
         s, low, high = self.softness[which], self.peak.low[which], self.peak.high[which]
         up, down = jax.nn.softplus((low - v[which]) / s), jax.nn.softplus((v[which] - high) / s)
-        return jnp.multiply(s, up - down), np.log(-np.expm1((low - high) / s)) - up - down
+        return jnp.multiply(s, up - down), -up - down + np.log(-np.expm1((low - high) / s))
 
     def __call__(self, y: Array) -> tuple[Array, Array]:
         "The position for `y`, and the logarithm of the Jacobian less `ln_volume`."

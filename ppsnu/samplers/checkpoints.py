@@ -7,14 +7,51 @@ __all__ = ['Checkpoint']
 
 # %% ../../nbs/samplers/33_checkpoints.ipynb #65d16cbd
 import json
+import re
 import time
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
-from ..data.storage import Arrays, PathName, read, write
+from ..physics.checks import PathName, as_path
+from ..physics.neutrinos import Splittings
+from ..data.storage import Arrays, read, write
 
 # %% ../../nbs/samplers/33_checkpoints.ipynb #fa9080c7
+def _upgraded(settings: dict[str, Any]) -> dict[str, Any]:
+    "Format 1 has one atmospheric splitting for both orderings."
+    if "atmospheric" in settings.get("splittings", {}):
+        return settings | {"splittings": Splittings(**settings["splittings"]).describe()}
+    return settings
+
+
+def _differences(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    found = []
+    for name in sorted(before.keys() | now.keys()):
+        if isinstance(old := before.get(name), dict) and isinstance(now.get(name), dict):
+            found += [f"{name}: {each}" for each in _differences(old, now[name])[:1]]
+        elif old != now.get(name):
+            found.append(f"{name} = {old}, not {now.get(name)}")
+    # A fingerprint differs whenever anything else does.
+    return [each for each in found if not each.startswith(("density", "observed"))] or found
+
+
+def _options(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    "The options that turn the settings `now` into those `before`."
+    changed = {name: value for name, value in before.items() if value != now.get(name)}
+    plain = ("seed", "draws", "n_eff", "rounds", "members", "simulations", "nodes", "kernel")
+    options = [f"--{name.replace('_', '-')} {changed[name]}" for name in plain if name in changed]
+    if "data" in changed:
+        options.append(f"--data {' '.join(changed['data'])}")
+    if splittings := changed.get("splittings"):
+        values = "{solar} {normal_31} {}".format(-splittings["inverted_31"], **splittings)
+        options.append(f"--splittings {splittings['name'] or values}")
+    for name, prior in changed.get("priors", {}).items():
+        ends = re.fullmatch(r"Uniform\((\S+), (\S+)\)", prior)
+        if ends and now["priors"].get(name, prior) != prior:
+            options.append(f"--prior {name}={ends[1]}:{ends[2]}")
+    return options
+
+
 class Checkpoint:
     "A file at `path` for the state of a run with these `settings`. With no path, nothing is kept."
 
@@ -24,34 +61,33 @@ class Checkpoint:
         settings: Mapping[str, Any] | None = None,
         every: float = 5,
     ):
-        self.path, self.settings, self.every = path, dict(settings or {}), every
-        self._last = time.monotonic()
+        self.path = None if path is None else as_path(path)
+        self.settings, self.every, self._last = dict(settings or {}), every, time.monotonic()
 
     def began_with(self) -> dict[str, Any] | None:
         "The settings of the stored run, if there is one."
-        return (
-            read(self.path, "checkpoint")[0]["settings"]
-            if self.path and Path(self.path).exists()
-            else None
-        )
+        if self.path is None or not self.path.exists():
+            return None
+        return _upgraded(read(self.path, "checkpoint")[0]["settings"])
 
     def resume(self, settings: Mapping[str, Any]) -> Arrays | None:
         "The stored state, if there is one. The sampler's own `settings` must match too."
         self.settings = json.loads(json.dumps({**self.settings, **settings}))
-        if self.path is None or not Path(self.path).exists():
+        if self.path is None or not self.path.exists():
             return None
         header, state = read(self.path, "checkpoint")
-        for name in sorted(self.settings.keys() | header["settings"].keys()):
-            if (before := header["settings"].get(name)) != (now := self.settings.get(name)):
-                raise ValueError(
-                    f"{self.path} is from a run with {name} = {before}, not {now}. "
-                    "Resume with the same settings, or delete it to start again."
-                )
+        if differences := _differences(before := _upgraded(header["settings"]), self.settings):
+            options = " ".join(_options(before, self.settings))
+            how = f" ({options}; in Python, the arguments of those names)" if options else ""
+            raise ValueError(
+                f"{self.path} is from a run with {'; '.join(differences)}.\nResume with the same "
+                f"settings{how}, or start anew elsewhere (--out, or checkpoint=)."
+            )
         return state
 
     def offer(self, state: Callable[[], Mapping[str, Any]], last: bool = False) -> None:
         "Store `state()` if it is time to, or if this is the `last` offer."
         if self.path is not None and (last or time.monotonic() - self._last >= self.every):
-            Path(self.path).parent.mkdir(parents=True, exist_ok=True)
+            self.path.parent.mkdir(parents=True, exist_ok=True)
             write(self.path, "checkpoint", {"settings": self.settings}, state())
             self._last = time.monotonic()

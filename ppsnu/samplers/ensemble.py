@@ -86,6 +86,7 @@ def ensemble(
         steps, "emcee", progress, total=total, initial=len(history), unit=" draws"
     ):
         history.append(np.c_[state.log_prob, state.coords])
-        checkpoint.offer(snapshot, last=len(history) == total)
+        checkpoint.offer(snapshot)
+    checkpoint.offer(snapshot, last=True)
     kept = np.array(history[warmup:]).swapaxes(0, 1)
     return Chains(kept[..., 1:], kept[..., 0], settings)

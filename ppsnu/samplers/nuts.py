@@ -8,6 +8,8 @@ __all__ = ['nuts']
 # %% ../../nbs/samplers/32_nuts.ipynb #526bd12c
 import os
 from concurrent.futures import ThreadPoolExecutor
+from copy import replace
+from functools import partial
 from threading import Event
 from typing import Any
 
@@ -56,7 +58,12 @@ def _starts(potential: _Potential, chains: int, seed: int) -> list[Any]:
     raise ValueError("The density is zero all around its peak, so no chain can start.")
 
 # %% ../../nbs/samplers/32_nuts.ipynb #f250cf97
-_BLOCK = 50
+_BLOCK, _MOST_HALVINGS = 50, 2
+
+
+def _with_half_the_step(state: Any) -> Any:
+    adapted = state.adapt_state
+    return replace(state, adapt_state=replace(adapted, step_size=adapted.step_size / 2))
 
 
 def nuts(
@@ -103,26 +110,37 @@ def nuts(
     states = [begin(start, chain) for chain, start in enumerate(starts)]
     block = jax.jit(lambda state: jax.lax.scan(draw, state, length=_BLOCK)).lower(states[0])
     advance = block.compile(xla_options())
-    blocks, stop = -(-(warmup + draws) // _BLOCK), Event()
+    warm_blocks, blocks, stop = -(-warmup // _BLOCK), -(-draws // _BLOCK), Event()
 
-    def run(state: Any) -> list[Floats]:
+    def run(state: Any, blocks: int, may_stop: bool) -> tuple[Any, list[Any]]:
         history: list[Any] = []
         while len(history) < blocks and not stop.is_set():
             state, drawn = advance(state)
             history.append(jax.device_get(drawn))
             bar.update(_BLOCK)
-        return [
-            np.concatenate(part)[warmup : warmup + draws] for part in zip(*history, strict=True)
-        ]
+            if may_stop and history[-1][2].any():
+                stop.set()
+        return state, history
 
+    total = chains * (warm_blocks + blocks) * _BLOCK
     with (
-        progress_bar(None, "NUTS", progress, total=chains * blocks * _BLOCK, unit=" draws") as bar,
+        progress_bar(None, "NUTS", progress, total=total, unit=" draws") as bar,
         ThreadPoolExecutor(min(chains, os.process_cpu_count() or 1)) as pool,
     ):
         try:
-            x, values, diverged, steps = map(np.array, zip(*pool.map(run, states), strict=True))
+            states = list(pool.map(lambda state: run(state, warm_blocks, False)[0], states))
+            for halvings in range(_MOST_HALVINGS + 1):
+                attempt = partial(run, blocks=blocks, may_stop=halvings < _MOST_HALVINGS)
+                runs = list(pool.map(attempt, states))
+                if not stop.is_set():
+                    break
+                stop.clear()
+                bar.total = bar.n + chains * blocks * _BLOCK
+                states = [_with_half_the_step(state) for state in states]
         finally:
             stop.set()  # so that Ctrl-C does not wait for the chains
+    by_chain = [map(np.concatenate, zip(*history, strict=True)) for _, history in runs]
+    x, values, diverged, steps = (np.array(part)[:, :draws] for part in zip(*by_chain, strict=True))
     settings = {
         "chains": chains,
         "draws": draws,
@@ -130,4 +148,5 @@ def nuts(
         "target_accept_prob": target_accept_prob,
     }
     report = {"divergences": int(diverged.sum()), "gradients": int(steps.sum())}
+    report["step_halvings"] = halvings
     return Chains(x, values, {"name": "nuts", "seed": seed, **settings, **report})

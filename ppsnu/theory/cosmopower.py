@@ -15,9 +15,9 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..data.storage import PathName, read
+from ..data.storage import read
 from ..physics.background import Background
-from ..physics.checks import Real, checked, optional
+from ..physics.checks import PathName, Real, checked, optional
 from ..physics.cosmology import Cosmology
 from ..physics.gp import GP
 from ..physics.prediction import Observables, Prediction

@@ -19,13 +19,13 @@ import numpy as np
 from equinox.internal import unvmap_any
 from jax import Array
 
-from ..data.storage import PathName, flatten, read, unflatten, write
+from ..data.storage import flatten, read, unflatten, write
 from ..physics.background import Background, hubble_from_distance
-from ..physics.checks import Floats, Real, checked, is_traced, numpy_for
+from ..physics.checks import Floats, PathName, Real, checked, is_traced, numpy_for
 from ..physics.cosmology import Cosmology
 from ..physics.prediction import SPECTRA, Observables, Prediction
 from ..physics.primordial import REFERENCE, PowerFunction, PowerLaw, is_rough, tabulate
-from .base import DISTANCE_TO_CMB, LMAX, Theory, within
+from .base import DISTANCE_TO_CMB, LMAX, USE_CAMB, Theory, within
 from .extensions import PIVOT_W, STANDARD_OMCH2, Extension
 from .fine import Fine
 from .lensing import potential_matrix
@@ -50,7 +50,7 @@ def _share_of_reach(tier: Tier, ratio: Array) -> Array:
         return (
             f"P(k) near k = {k:.2g}/Mpc is {np.exp(shares[worst] * reach):.3g} times Planck's "
             f"power law, outside the emulator's range, {np.exp(-reach):.2g} to "
-            f"{np.exp(reach):.2g}. Use ppsnu.Camb() for this model."
+            f"{np.exp(reach):.2g}. {USE_CAMB}"
         )
 
     share: Array = abs(shares).max()
@@ -94,8 +94,7 @@ class Emulator(Theory):
         if wanted not in self.extensions:
             has = " or ".join(self.extensions) or self.extends or "ΛCDM alone"
             raise ValueError(
-                f"This emulator has {has}, and not {wanted or 'plain ΛCDM'}. "
-                "Use ppsnu.Camb() for this model."
+                f"This emulator has {has}, and not {wanted or 'plain ΛCDM'}. " + USE_CAMB
             )
         if wanted not in self._extended:
             box, extension = self.extensions[wanted]
@@ -171,7 +170,9 @@ class Emulator(Theory):
     ) -> tuple[Observables, dict[str, Real]]:
         where, x, H0, rdrag, distance = self._geometry(cosmology)
         where = where if is_traced(where) else jax.device_get(where)
-        where = {name: within(name, where[name], *ends) for name, ends in self.box.items()}
+        # These two are NaN if another is outside, and that one is the cause.
+        names = sorted(self.box, key=lambda name: name in ("theta_star_100", "omega_lambda"))
+        where = {name: within(name, where[name], *self.box[name]) for name in names}
         ratio_at = partial(self._ratio, spectrum, distance=distance)
         ratio = fine.read(ratio_at, is_rough(spectrum)) if fine else ratio_at(self.smooth.ln_kd)
         where[_AMPLITUDE] = _share_of_reach(

@@ -144,4 +144,4 @@ class Fine:
             2 * np.pi * np.fft.rfftfreq(len(missed), (self.ln_kd[1] - self.ln_kd[0]) / _DENSE)
         )
         share = 1 / (1 + frequency / 2) / (1 + (frequency / 500) ** 4)
-        return 2 * jnp.abs(jnp.fft.rfft(missed, norm="ortho")) ** 2 @ share / _DENSE
+        return jnp.dot(2 * jnp.abs(jnp.fft.rfft(missed, norm="ortho")) ** 2, share) / _DENSE

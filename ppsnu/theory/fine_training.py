@@ -33,11 +33,11 @@ def _graded(low: float, high: float) -> Floats:
     ln_x = np.linspace(low, high, 100_000)
     linear = np.exp(ln_x) / 925 / (1 + (np.exp(ln_x) / 11_000) ** 8)
     place = cumulative_trapezoid((1 + linear**4) ** 0.25 / 0.019, ln_x, initial=0)
-    return np.interp(np.linspace(0, place[-1], int(place[-1]) + 2), place, ln_x)
+    return np.asarray(np.interp(np.linspace(0, place[-1], int(place[-1]) + 2), place, ln_x))
 
 
 FINE_LN_KD = _graded(LN_KD[0], LN_KD[-1])
-FINE_NODES = np.r_[np.arange(2, 53), np.exp(_graded(np.log(53), np.log(2700)))]
+FINE_NODES: Floats = np.r_[np.arange(2.0, 53), np.exp(_graded(np.log(53), np.log(2700)))]
 
 # %% ../../nbs/theory/29e_fine_training.ipynb #79b1c03d
 def fine_design(runs: int) -> list[Cosmology]:

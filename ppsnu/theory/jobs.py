@@ -21,8 +21,8 @@ import camb
 import jax
 import numpy as np
 
-from ..data.storage import Arrays, PathName, read, write
-from ..physics.checks import count
+from ..data.storage import Arrays, read, write
+from ..physics.checks import PathName, as_path, count
 from ..physics.progress import progress_bar
 from .base import ONE_AT_A_TIME
 from .camb import TRAINING_CAMB
@@ -64,7 +64,7 @@ def run_all(
     if executor and workers:
         raise ValueError("An executor or a scheduler has its own workers. Give one or the other.")
     workers = count("workers", os.process_cpu_count() if workers is None else workers, 1, 1024)
-    folder = Path(folder)
+    folder = as_path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     tasks = {folder / f"{index:05d}.npz": each for index, each in enumerate(arguments)}
     stored = {path for path in tasks if path.exists()}

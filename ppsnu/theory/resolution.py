@@ -38,5 +38,5 @@ def too_fine(missed: Real) -> str:
     "What to tell a user whose spectrum is not resolved."
     return (
         f"P(k) has structure finer than the emulator resolves, worth a χ² of about {missed:.2g} "
-        f"(the limit is {RESOLVED}). Make it smoother, or use ppsnu.Camb()."
+        f"(the limit is {RESOLVED}). Make it smoother. ppsnu.Camb() gives its spectra, but no fit."
     )

@@ -93,6 +93,14 @@ RUN_LN_KD = np.linspace(-3, 12, 151)
 RUN_K = np.geomspace(1e-6, 100, 2000)
 
 
+def _quadrature(k: Floats) -> Floats:
+    "CAMB's weights in k: trapezoids, with the Euler-Maclaurin term where the step changes gently."
+    steps = np.diff(k)
+    is_gentle = abs(np.diff(np.log(steps))) <= np.log(2.05)
+    correction = np.convolve(is_gentle * np.diff(steps) / 12, [-1, 0, 1])
+    return np.asarray(np.convolve(steps, [0.5, 0.5]) + correction)
+
+
 def transfer_kernels(results: Any, ln_kd: Floats = RUN_LN_KD) -> tuple[Floats, Floats]:
     "CAMB's multipoles, and for each spectrum the matrix from P/P_ref at `ln_kd` to D_l."
     transfers = results.get_cmb_transfer_data()
@@ -101,8 +109,7 @@ def transfer_kernels(results: Any, ln_kd: Floats = RUN_LN_KD) -> tuple[Floats, F
     T, E = 1e6 * T_CMB * T, 1e6 * T_CMB * E * np.sqrt((ell - 1) * ell * (ell + 1) * (ell + 2))
     phi = phi * np.sqrt(ell * (ell + 1))
     splines = spline_matrix(ln_kd, np.log(k * 1e3 * results.get_derived_params()["DAstar"]))
-    trapezoid = np.convolve(np.diff(k), [0.5, 0.5])
-    splines *= (trapezoid / k * np.asarray(REFERENCE(k)))[:, None]
+    splines *= (_quadrature(k) / k * np.asarray(REFERENCE(k)))[:, None]
     pairs = [(T, T), (T, E), (E, E), (phi, phi)]
     return ell[:, 0], np.array([2 * ell * (ell + 1) * (a * b) @ splines for a, b in pairs])
 

@@ -82,7 +82,9 @@ def _variable_ranges() -> Floats:
     corners = product(BOX["ombh2"], BOX["omch2"], BOX["tau"], masses, BOX["theta_star_100"])
     values = np.array(
         [
-            variables(Cosmology(ombh2=b, omch2=c, tau=tau, neutrino_masses=m, H0=67), theta)
+            variables(
+                Cosmology(ombh2=b, omch2=c, tau=tau, neutrino_masses=m.tolist(), H0=67), theta
+            )
             for b, c, tau, m, theta in corners
         ]
     )
