@@ -31,6 +31,16 @@ def test_the_default_error_on_tau_is_that_of_plancks_own_likelihood(data_files):
     assert abs(ours[1] / theirs[1] - 1) < 0.05 < control[1] / theirs[1] - 1
 
 
+def test_the_evidence_of_a_skewed_posterior_is_unbiased_and_scatters_by_its_error():
+    priors = {"mnu": dist.Uniform(0, 1), "theta_star_100": dist.Uniform(1.035, 1.047)}
+    data = ["planck_tt", "lowl_tt", "lowl_ee_lite", "desi_dr2"]
+    model = pn.Model(data=data, priors=priors, ordering="inverted")
+    exact = pn.score(model, draws=60_000).ln_evidence
+    scores = [pn.score(model, seed=seed) for seed in range(1, 13)]
+    pulls = [(each.ln_evidence - exact) / each.ln_evidence_error for each in scores]
+    assert abs(np.mean(pulls)) < 1 and 0.5 < np.std(pulls) < 1.6
+
+
 def test_a_spectrum_that_is_too_high_is_not_held_by_a_default_prior():
     table = pn.Tabulated(K, 2.52e-9 * (K / 0.05) ** -0.033)
     tau = pn.fit(table).parameters["tau"]

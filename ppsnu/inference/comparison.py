@@ -48,15 +48,17 @@ def score(model: Model, draws: int = 4000, seed: int = 0) -> Score:
         )
     count("draws", draws, 100, 1_000_000)
     rng = np.random.default_rng(random_seed(seed, bits=32))
-    centre, shape = np.zeros(size), np.eye(size)
+    centre, shape, is_last = np.zeros(size), np.eye(size), False
     for _ in range(8 if draws > 5 * size**2 else 1):  # fewer draws cannot measure a covariance
         proposal = multivariate_t(centre, shape, df=10 + size, seed=rng)
         y = proposal.rvs(draws).reshape(draws, size)
         x, ln_jacobian = whitening.of_rows(y)
         values, loglikes = model.coordinates.of_rows(x)
         ln_weights = values + ln_jacobian + whitening.ln_volume - proposal.logpdf(y)
-        if effective_size(weights := softmax(ln_weights)) > draws / 2:
+        weights = softmax(ln_weights)
+        if is_last:
             break
+        is_last = effective_size(weights) > draws / 2
         softer = tempered(ln_weights)[0]
         centre, shape = softer @ y, np.atleast_2d(np.cov(y.T, aweights=softer))
     kept = np.isfinite(values)
