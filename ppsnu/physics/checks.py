@@ -77,7 +77,7 @@ def as_path(path: PathName) -> Path:
 def instance[Kind](name: str, value: Any, kind: type[Kind], fix: str) -> Kind:
     "`value`, if it is of this `kind`."
     if not isinstance(value, kind):
-        raise ValueError(f"{name} = {repr(value)[:60]} is not a {kind.__name__}. {fix}")
+        raise ValueError(f"{name} = {repr(value)[:60]} is no {kind.__name__}. {fix}")
     return value
 
 
