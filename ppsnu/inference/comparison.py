@@ -41,13 +41,13 @@ class Score:
 
 def score(model: Model, draws: int = 4000, seed: int = 0) -> Score:
     "The `Score` of a `model` whose posterior has one peak."
-    best, whitening, size = model.best_fit(), Whitening(model.peak), len(model.peak.position)
     if model.parameters.masses.jumps:
         raise ValueError(
             "score cannot cross delta_tilde = 0. Score each ordering, or use nautilus."
         )
     count("draws", draws, 100, 1_000_000)
     rng = np.random.default_rng(random_seed(seed, bits=32))
+    best, whitening, size = model.best_fit(), Whitening(model.peak), len(model.peak.position)
     centre, shape, is_last = np.zeros(size), np.eye(size), False
     for _ in range(8 if draws > 5 * size**2 else 1):  # fewer draws cannot measure a covariance
         proposal = multivariate_t(centre, shape, df=10 + size, seed=rng)
