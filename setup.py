@@ -10,7 +10,7 @@ settings.read_string(Path(__file__).with_name("settings.ini").read_text(encoding
 
 setup(
     packages=find_packages(include=["ppsnu", "ppsnu.*"]),
-    package_data={"": ["*.json", "*.npz", "py.typed"]},
+    package_data={"": ["*.json", "*.npz", "*.pyi", "py.typed"]},
     install_requires=settings["requirements"]["core"],
     extras_require=dict(settings["extras"]),
 )

@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import ppsnu as pn
-from ppsnu.inference.accuracy import accuracy_table, measure, standard_tests
-from ppsnu.inference.extension_accuracy import extension_tests
+from ppsnu.training.accuracy import accuracy_table, measure, standard_tests
+from ppsnu.training.extension_accuracy import extension_tests
 
 SEED = 1
 

@@ -70,8 +70,8 @@ def forecast() -> Call:
 
 
 def simulations(simulator: str, size: int) -> Call:
-    from ppsnu.implicit.hierarchy import paper_problem
-    from ppsnu.implicit.problem import OrderingProblem
+    from ppsnu.analyses.hierarchy_snle import paper_problem
+    from ppsnu.analyses.snle_problem import OrderingProblem
 
     problem = paper_problem() if simulator == "paper" else OrderingProblem()
     unit = np.random.default_rng(0).uniform(size=(size, 7))
@@ -81,7 +81,7 @@ def simulations(simulator: str, size: int) -> Call:
 def export_ltu_ili() -> Call:
     import numpyro.distributions as dist
 
-    from ppsnu.inference.ordering import HIERARCHY_DATA
+    from ppsnu.analyses.hierarchy import HIERARCHY_DATA
 
     priors = {"theta_star_100": dist.Uniform(1.036, 1.044), "mnu": dist.Uniform(0, 1.35)}
     model = pn.Model(data=HIERARCHY_DATA, priors=priors, ordering="normal")

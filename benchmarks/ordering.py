@@ -8,7 +8,7 @@ camb: 200 draws, weighted by CAMB.
 import sys
 
 import ppsnu as pn
-from ppsnu.inference.ordering import HIERARCHY_DATA
+from ppsnu.analyses.hierarchy import HIERARCHY_DATA
 
 
 def with_low_ee(name: str) -> list[str]:

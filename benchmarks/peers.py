@@ -89,7 +89,7 @@ def _train_stock_sbi(folder: str, trained: Any) -> None:
     from sbi.inference import NLE, EnsemblePosterior
     from sbi.utils import BoxUniform
 
-    from ppsnu.implicit.problem import OrderingProblem
+    from ppsnu.analyses.snle_problem import OrderingProblem
 
     problem, prior = OrderingProblem(), BoxUniform(torch.zeros(7), torch.ones(7))
     observed = torch.tensor(problem.summarise(problem.simulator.observed)).float()

@@ -17,8 +17,8 @@ from numpyro.diagnostics import effective_sample_size
 from numpyro.infer import MCMC, NUTS, init_to_median
 
 import ppsnu as pn
-from ppsnu.inference.reconstruction import PAPER_DATA
-from ppsnu.physics.prediction import Observables
+from ppsnu.analyses.reconstruct import PAPER_DATA
+from ppsnu.physics.prediction import Prediction
 from ppsnu.theory.cosmopower import TABLE_1
 
 WARMUP, DRAWS = 150, 100
@@ -33,8 +33,8 @@ def recipe(seed: int) -> tuple[Any, int, float]:
         priors = model.parameters.priors.priors
         point = {name: numpyro.sample(name, prior) for name, prior in priors.items()}
         tt = network.predict(jnp.hstack([point[name] for name in (*TABLE_1, "z")]))
-        seen = Observables(tt=tt)
-        numpyro.factor("data", sum(each.loglike(seen, point["A_planck"]) for each in model.data))
+        prediction = Prediction(ell=np.arange(2, 2509), tt=tt)
+        numpyro.factor("data", model.loglikes(point, prediction).sum())
 
     sampler = MCMC(
         NUTS(posterior, init_strategy=init_to_median),

@@ -6,17 +6,29 @@ website:
         contents: guides/*.ipynb
       - section: The two papers
         contents: papers/*.ipynb
+      - section: Core
+        contents: 00_core/*.ipynb
       - section: Physics
-        contents: physics/*.ipynb
+        contents: 01_physics/*.ipynb
+      - section: Primordial spectra
+        contents: 02_primordial/*.ipynb
       - section: Data
-        contents: data/*.ipynb
+        contents: 03_data/*.ipynb
       - section: Theory codes
-        contents: theory/*.ipynb
+        contents: 04_theory/*.ipynb
+      - section: The emulator
+        contents: 05_emulator/*.ipynb
       - section: Samplers
-        contents: samplers/*.ipynb
+        contents: 06_samplers/*.ipynb
+      - section: Results
+        contents: 07_results/*.ipynb
       - section: Inference
-        contents: inference/*.ipynb
+        contents: 08_inference/*.ipynb
       - section: Implicit inference
-        contents: implicit/*.ipynb
+        contents: 09_implicit/*.ipynb
+      - section: Analyses
+        contents: 10_analyses/*.ipynb
+      - section: Training
+        contents: 11_training/*.ipynb
       - section: Interfaces
-        contents: interfaces/*.ipynb
+        contents: 12_interfaces/*.ipynb

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from numpy.testing import assert_array_equal
 
-from ppsnu.theory.jobs import run_all
-from ppsnu.theory.runs import design, training_run
+from ppsnu.training.jobs import run_all
+from ppsnu.training.runs import design, training_run
 
 pytestmark = pytest.mark.slow
 

@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 import ppsnu as pn
-from ppsnu.inference.fitting import FIT_DATA
-from ppsnu.inference.scanning import Search, global_p_value, oscillating, upper_limit
-from ppsnu.samplers.optimiser import find_peak
+from ppsnu.analyses.fit import FIT_DATA
+from ppsnu.analyses.scan import Search, global_p_value, oscillating, upper_limit
+from ppsnu.samplers.optimiser import maximise
 
 FREQUENCIES = np.linspace(2, 100, 99)
 
@@ -49,8 +49,8 @@ def test_draws_of_the_process_are_covered():
     matrix = np.asarray(process.departures(process.k))
 
     def whitened(x):
-        seen = model.evaluate(c.point(x)[0])[0]
-        return jax.numpy.hstack([each.binned(seen) for each in model.folded])
+        prediction, _ = model.evaluate(c.point(x)[0])
+        return jax.numpy.hstack([dataset.whitened_mean(prediction) for dataset in model.data])
 
     @jax.jit
     @jax.value_and_grad
@@ -61,7 +61,7 @@ def test_draws_of_the_process_are_covered():
     for _ in range(60):
         truth = np.r_[c.start[:3], rng.normal(size=20)]
         sky = np.asarray(mean(truth)) + rng.normal(size=217)
-        peak = find_peak(lambda x, sky=sky: density(x, sky), c.start, c.scale, c.low, c.high)
+        peak = maximise(lambda x, sky=sky: density(x, sky), c.start, c.scale, c.low, c.high)
         sd = np.sqrt(np.diag(matrix @ peak.covariance[3:, 3:] @ matrix.T))
         pulls.append((matrix @ (peak.position - truth)[3:] / sd)[[1, 7, 13, 18]])
 

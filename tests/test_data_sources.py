@@ -25,13 +25,20 @@ def served(tmp_path, monkeypatch):
     server = HTTPServer(("127.0.0.1", 0), handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     address = f"http://127.0.0.1:{server.server_port}/"
-    monkeypatch.setattr(sources, "ADDRESSES", dict.fromkeys(sources.ADDRESSES, address))
-    monkeypatch.setitem(sources.checksums(), NAME, hashlib.sha256(CONTENT).hexdigest())
+    here = {
+        name: source | {"address": address, "elsewhere": {}}
+        for name, source in sources.SOURCES.items()
+    }
+    here["planck_sroll2_ee"]["sha256"] = {
+        "sroll2_prob_table.txt": hashlib.sha256(CONTENT).hexdigest()
+    }
+    monkeypatch.setattr(sources, "SOURCES", here)
     monkeypatch.setattr(pooch, "os_cache", lambda _: tmp_path / "cache")
     monkeypatch.setattr(pooch.core, "time", SimpleNamespace(sleep=lambda _: None))
     monkeypatch.delenv("PPSNU_DATA", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    catalogue.dataset.cache_clear()
+    for entry in catalogue.DATASETS.values():
+        entry.build.cache_clear()
     yield tmp_path / "server" / "sroll2_prob_table.txt"
     server.shutdown()
     server.server_close()
@@ -88,7 +95,6 @@ def test_the_folded_likelihood_is_the_plain_one(name, data_files):
     data, emulator = pn.dataset(name), pn.Emulator.load()
     cosmology = pn.Cosmology(ombh2=0.0224, omch2=0.119, H0=68, tau=0.06)
     spectrum = pn.GP(sigma=0.02, z=np.random.default_rng(0).normal(size=20))
-    folded = data.project(emulator.basis()).loglike(
-        emulator.evaluate(cosmology, spectrum)[0], 1.002
-    )
-    assert_allclose(folded, data.loglike(emulator(cosmology, spectrum), 1.002), rtol=1e-9)
+    folded, plain = emulator.evaluate(cosmology, spectrum)[0], emulator(cosmology, spectrum)
+    assert folded.basis and not plain.basis
+    assert_allclose(*(data.loglike(p, A_planck=1.002) for p in (folded, plain)), rtol=1e-9)

@@ -31,7 +31,7 @@ def test_a_killed_nautilus_run_resumes_and_agrees_with_nuts(by_nuts, command, tm
     finished = (tmp_path / "ppsnu-checkpoint-normal.npz").read_bytes()
 
     assert main([*arguments, "--splittings", "7.4e-5", "2.5e-3"]) == 2
-    assert "Resume with the same settings (--splittings pdg-2024" in capsys.readouterr().err
+    assert "To resume it, add --splittings pdg-2024" in capsys.readouterr().err
     assert (tmp_path / "ppsnu-checkpoint-normal.npz").read_bytes() == finished
 
     assert main(arguments) == 0
@@ -50,7 +50,7 @@ def test_a_killed_nautilus_run_resumes_and_agrees_with_nuts(by_nuts, command, tm
 def test_a_loaded_result_is_checked_with_a_model_of_each_ordering(by_nuts, tmp_path):
     by_nuts.save(tmp_path)
     loaded, emulator = pn.load(tmp_path), pn.Emulator.load()
-    with pytest.raises(ValueError, match="inverted ordering, and no model has"):
+    with pytest.raises(ValueError, match="an ordering that no model has"):
         loaded.check_with(emulator, model=by_nuts.models[0])
     assert loaded.check_with(emulator, model=by_nuts.models).scatter < 1e-6
 

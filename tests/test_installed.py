@@ -48,4 +48,4 @@ def test_main_job_runs_from_an_install(source, tmp_path):
     )
     summary = json.loads((tmp_path / "run" / "summary.json").read_text())
     assert summary["chi2_best"] == pytest.approx(201.4, abs=0.7)
-    assert (site / "ppsnu" / "theory" / "emulator.npz").stat().st_size < 25e6
+    assert (site / "ppsnu" / "emulator" / "emulator.npz").stat().st_size < 25e6

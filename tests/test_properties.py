@@ -14,9 +14,9 @@ from numpy.testing import assert_allclose
 import ppsnu as pn
 from ppsnu.physics.neutrinos import delta_tilde_from_masses
 from ppsnu.samplers.chains import Whitening
-from ppsnu.samplers.optimiser import Peak
+from ppsnu.samplers.optimiser import LaplaceApproximation
 from ppsnu.theory.camb import camb_parameters
-from ppsnu.theory.runs import BOX, cosmology_at, omega_lambda
+from ppsnu.training.runs import BOX, cosmology_at, omega_lambda
 
 seeds = st.integers(0, 2**32 - 1)
 in_the_box = st.tuples(*[st.floats(0, 1)] * 7).map(lambda unit: cosmology_at(np.array(unit), BOX))
@@ -87,7 +87,7 @@ def test_whitening_stays_in_bounds_and_knows_its_jacobian(seed, distance):
     rng = np.random.default_rng(seed)
     root = rng.normal(size=(4, 4))
     low, high = -rng.choice([0, 1, 5, np.inf], 4), rng.choice([0.5, 5, np.inf], 4)
-    whitening = Whitening(Peak(np.zeros(4), root @ root.T, low, high))
+    whitening = Whitening(LaplaceApproximation(np.zeros(4), root @ root.T, low, high))
     direction = rng.normal(size=4)
     x, _ = whitening(distance * direction)
     assert np.all((low <= x) & (x <= high))

@@ -7,8 +7,8 @@ import numpyro.distributions as dist
 import pytest
 
 import ppsnu as pn
-from ppsnu.inference.fitting import FIT_DATA
-from ppsnu.inference.ordering import HIERARCHY_DATA
+from ppsnu.analyses.fit import FIT_DATA
+from ppsnu.analyses.hierarchy import HIERARCHY_DATA
 from ppsnu.samplers import optimiser
 from ppsnu.samplers.chains import Chains
 
@@ -98,7 +98,7 @@ def test_a_sharp_spectrums_memory_hardly_grows_with_its_draws():
         x = np.random.default_rng(0).multivariate_normal(peak.position, peak.covariance, (1, draws))
         chains = Chains(x.clip(peak.low, peak.high), np.zeros((1, draws)), {})
         tracemalloc.start()
-        model.result_of(chains, best)
+        model.with_band(model.result_of(chains, best))
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most

@@ -10,7 +10,7 @@ from threading import Barrier
 import pytest
 
 import ppsnu as pn
-from ppsnu.inference.result import Result
+from ppsnu.results.result import Result
 from ppsnu.samplers.checkpoints import Checkpoint
 
 STORED = Path(__file__).parent / "stored" / "result-2"

@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import ppsnu as pn
-from ppsnu.data.storage import read, write
+from ppsnu.core.storage import read, write
 
 STORED = Path(__file__).parent / "stored"
 RESULTS = sorted(STORED.glob("result-*"))
@@ -35,7 +35,7 @@ def test_a_stored_result_gives_the_summary_that_was_written_with_it(folder):
 
 
 def test_an_emulator_of_format_1_has_the_smooth_tier_alone(tmp_path):
-    header, arrays = read(Path(pn.__file__).parent / "theory" / "emulator.npz", "emulator")
+    header, arrays = read(Path(pn.__file__).parent / "emulator" / "emulator.npz", "emulator")
     header = {name: header[name] for name in ("box", "provenance", "accuracy")} | {"format": 1}
     kept = {n: a for n, a in arrays.items() if not n.startswith(("fine.", "w0wa.", "nnu."))}
     kept["check_value"] = arrays["check_value"][: 3 + 3 * len(arrays["smooth.nodes"]) + 32]
@@ -66,7 +66,7 @@ def test_a_checkpoint_under_the_defaults_of_0_3_names_its_options(in_process, da
     line = "ppsnu hierarchy --sampler emcee"
     assert in_process(line) == 2 and path.read_bytes() == stored.read_bytes()
 
-    options = re.search(r"same settings \((.*);", capsys.readouterr().err)[1]
+    options = re.search(r"To resume it, add (.*)", capsys.readouterr().err)[1]
     assert in_process(line, options) in (0, 1)  # 300 draws may be too few to converge
     done = len(read(stored, "checkpoint")[1]["history"])
     assert f" {done}/400" in capsys.readouterr().err.split("\r")[1]

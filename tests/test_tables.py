@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import ppsnu as pn
 from ppsnu.interfaces.cli import main
-from ppsnu.physics.spectrum_files import read_spectrum
+from ppsnu.primordial.spectrum_files import read_spectrum
 
 K = np.geomspace(1e-5, 5, 60)
 CELLS = [[f"{each:.8e}" for each in row] for row in np.c_[K, pn.PowerLaw(As=2.1e-9, ns=0.965)(K)]]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import ppsnu as pn
-from ppsnu.inference.accuracy import measure, standard_tests
+from ppsnu.training.accuracy import measure, standard_tests
 
 pytestmark = pytest.mark.slow
 
