@@ -5,11 +5,14 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import numpyro.distributions as dist
 import pytest
+from matplotlib.mathtext import MathTextParser
 from numpy.testing import assert_allclose
 
 import ppsnu as pn
+from ppsnu.core.migrations import FORMATS
 from ppsnu.core.storage import read, write
 
 STORED = Path(__file__).parent / "stored"
@@ -31,7 +34,26 @@ def test_a_stored_result_gives_the_summary_that_was_written_with_it(folder):
         assert_allclose(summary["spectrum"][key], values, rtol=1e-9)
     assert summary.keys() >= written.keys()
     assert summary.get("validation", {}).keys() == written.get("validation", {}).keys()
-    assert result.to_getdist().numrows == result.log_posterior.size and repr(result)
+    assert result.to_getdist().numrows == result.log_posterior.size
+    assert "z_1 " not in repr(result) and ("odds of normal" in repr(result)) == ("odds" in written)
+    for name in result.samples:  # each has its symbol, which Matplotlib can set
+        MathTextParser("path").parse(f"${result.labels[name]}$")
+
+
+def test_a_stored_ordering_gains_its_report_and_its_floors():
+    result = pn.load(STORED / "result-2-validated")
+    assert result.bounds["mnu"] == [pytest.approx(7.5e-5**0.5 + 2.45e-3**0.5), None]
+    assert "delta_tilde" in result.hidden["triangle"] and result.plot_ordering()
+    assert r"\tau" in result.calibration.labels and result.calibration.plot_ranks()
+
+
+def test_every_version_of_every_format_has_a_file_here():
+    found = {("summary", 1), ("emulator", 1)}  # of every result, and made below
+    for path in [*STORED.rglob("*.npz"), *Path(pn.__file__).parent.rglob("*.npz")]:
+        header = json.loads(np.load(path)["header"].tobytes())
+        assert read(path, header["kind"])[1]
+        found.add((header["kind"], header["format"]))
+    assert found == {(kind, i + 1) for kind, last in FORMATS.items() for i in range(last)}
 
 
 def test_an_emulator_of_format_1_has_the_smooth_tier_alone(tmp_path):

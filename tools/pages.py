@@ -25,14 +25,26 @@ def _header(source: str, node: ast.FunctionDef) -> str:
 def _class_header(source: str, node: ast.ClassDef) -> str:
     """The class with its constructor or, if it has none, its fields."""
     own = [each for each in node.body if getattr(each, "name", None) == "__init__"]
-    fields = [ast.unparse(each) for each in node.body if isinstance(each, ast.AnnAssign)]
+    fields = [
+        re.sub(r" = (eqx\.field\(.*|.*\.field\(.*)", "", ast.unparse(each))
+        for each in node.body
+        if isinstance(each, ast.AnnAssign) and ast.unparse(each.target) != "_"
+    ]
     body = "\n".join([_header(source, each) for each in own] or fields)
     first = source.splitlines()[node.lineno - 1].partition(":")[0]
     return f"{first}:\n{textwrap.indent(body, '    ')}" if body else first
 
 
+def _arguments_as_table(words: str) -> str:
+    """A docstring, with the section that lists its arguments as a table."""
+    before, heading, section = words.partition("Parameters\n----------\n")
+    pairs = re.findall(r"^(\S.*)\n((?: +.*\n?)+)", section, re.MULTILINE)
+    rows = [f"| <code>{names}</code> | {' '.join(meaning.split())} |" for names, meaning in pairs]
+    return before + "\n".join(["| argument | is |", "|---|---|", *rows]) if heading else words
+
+
 def _entry(level: str, name: str, header: str, words: str | None, suffix: str = "") -> str:
-    text = (words or "").replace("*", r"\*")
+    text = _arguments_as_table((words or "").replace("|", r"\|")).replace("*", r"\*")
     # A plain word may be an argument here, and a function of the same name elsewhere.
     text = NbdevLookup().linkify(re.sub(r"`([a-z]+)`", r"<code>\1</code>", text))
     return (

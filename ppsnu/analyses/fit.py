@@ -36,17 +36,13 @@ FIT_DATA = ("planck_ttteee", "lowl_tt", "lowl_ee_lite")
 def _with_bins(data: Iterable[Dataset]) -> list[Measurement]:
     "The data sets whose values each have a row in the windows."
     sets = [dataset for dataset in data if isinstance(dataset, Measurement)]
-    return [
-        dataset for dataset in sets if len(dataset.values) in map(len, dataset.windows.values())
-    ]
+    return [data for data in sets if len(data.values) in map(len, data.windows.values())]
 
 
 def _band_powers(model: Model, best: BestFit) -> list[Floats]:
     def expected(point: Point) -> list[Array]:
         prediction, _ = model.evaluate(point)
-        return [
-            dataset.expected(prediction) for dataset in _with_bins(model.parameters.data(point))
-        ]
+        return [data.expected(prediction) for data in _with_bins(model.parameters.data(point))]
 
     return list(jax.device_get(quick_jit(expected)(best.parameters)))
 

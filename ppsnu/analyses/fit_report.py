@@ -22,17 +22,10 @@ class FitResult(Result):
     def describe(self) -> list[str]:
         "Δχ², by data set, and the evidence."
         comparison = self.findings["comparison"]
-        lines = [
-            "Against a power law, with the cosmology refitted for both: "
-            f"Δχ² = {self.findings['delta_chi2']:+.2f}"
-        ]
-        lines += [
-            f"  {name:18}{change:+8.2f}"
-            for name, change in comparison["delta_chi2_by_data"].items()
-        ]
-        priors = ", ".join(
-            f"{name} ~ {prior}" for name, prior in comparison["power_law_priors"].items()
-        )
+        change, by_data = self.findings["delta_chi2"], comparison["delta_chi2_by_data"]
+        lines = [f"Against a power law, with the cosmology refitted for both: Δχ² = {change:+.2f}"]
+        lines += [f"  {name:18}{part:+8.2f}" for name, part in by_data.items()]
+        priors = ", ".join(map(" ~ ".join, comparison["power_law_priors"].items()))
         ratio = "{value:+.2f} ± {error:.1g}".format(**comparison["ln_evidence_ratio"])
         return [*lines, f"ln Z less the power law's = {ratio}, for the power law's {priors}."]
 
@@ -42,9 +35,8 @@ class FitResult(Result):
         figure = plt.figure(figsize=(7, 0.6 + 1.7 * len(panels)), layout="constrained")
         axes = figure.subplots(len(panels), sharex=True, squeeze=False)
         for ax, (name, panel) in zip(axes.flat, panels.items(), strict=True):
-            ell, data, model = np.array(
-                sorted(zip(panel["ell"], panel["data"], panel["model"], strict=True))
-            ).T
+            order = np.argsort(panel["ell"], kind="stable")
+            ell, data, model = (np.array(panel[key])[order] for key in ("ell", "data", "model"))
             ax.axhspan(-1, 1, color="0.92", zorder=0)
             ax.plot(ell, data, ".", ms=3, color="0.4", label="data")
             ax.plot(ell, model, color=PALETTE[0], lw=1.2, label="model")

@@ -20,7 +20,7 @@ from scipy.special import logsumexp
 from scipy.stats import norm
 
 from .hierarchy import extra_priors
-from ..core.checks import Floats, check_names, check_seed, check_type
+from ..core.checks import Floats, Numbers, check_names, check_seed, check_type
 from ..core.compiling import quick_jit
 from ..core.parameters import Setting
 from ..data.bandpowers import Measurement, measurements
@@ -70,9 +70,8 @@ class Forecast:
         centre = self.truth["mnu"] if mnu is None else check_mass("mnu", mnu)
         masses = quick_jit(jax.vmap(lambda tilde: masses_from_delta_tilde(tilde, splittings)))
         sums = np.sum(masses(np.r_[grid, -grid]), axis=1)
-        normal, inverted = logsumexp(
-            norm.logpdf(np.reshape(sums, (2, -1)), centre, self.errors["mnu"]), axis=1
-        )
+        loglikes = norm.logpdf(np.reshape(sums, (2, -1)), centre, self.errors["mnu"])
+        normal, inverted = logsumexp(loglikes, axis=1)
         return float(np.exp(normal - inverted))
 
     def mock(self, seed: int = 0) -> list[Measurement]:
@@ -92,9 +91,8 @@ class Forecast:
     def __repr__(self) -> str:
         priors, words = self.parameters.priors, self.parameters.describe()["priors"]
         words = {column: words[name] for name in words for column in priors.columns(name)}
-        values = dict(zip(priors.names, priors.to_vector(self.truth), strict=True)) | {
-            "H0": self.prediction.H0
-        }
+        values = dict(zip(priors.names, priors.to_vector(self.truth), strict=True))
+        values["H0"] = self.prediction.H0
         lines = [
             f"Forecast for {', '.join(dataset.name for dataset in self.data)}",
             f"{'':16}{'truth':>11}{'error':>11}  prior",
@@ -105,9 +103,8 @@ class Forecast:
             if name not in self.parameters.hidden("table")
         ]
         if "mnu" in self.truth:
-            lines.append(
-                f"Expected odds of normal to inverted, for a flat prior on Δ̃: {self.odds():.3g}"
-            )
+            heading = "Expected odds of normal to inverted, for a flat prior on Δ̃"
+            lines.append(f"{heading}: {self.odds():.3g}")
         return "\n".join(lines)
 
 
@@ -120,7 +117,7 @@ type _Outputs = tuple[Prediction, Floats]
 def _linearised(model: Posterior) -> Callable[[Floats], tuple[_Outputs, _Outputs]]:
     "For a vector: the slopes of the observables and of ln P/P_ref, and their values."
 
-    def outputs(x: Array | Floats) -> tuple[tuple[Prediction, Array], ...]:
+    def outputs(x: Numbers) -> tuple[tuple[Prediction, Array], ...]:
         point = model.parameters.priors.to_dict(x)
         ln_ratio = ln_ratio_at(model.parameters.spectrum(point), _BAND_K)
         return ((model.evaluate(point)[0], ln_ratio),) * 2
@@ -137,15 +134,10 @@ def _linearised(model: Posterior) -> Callable[[Floats], tuple[_Outputs, _Outputs
 
 
 def _covariance(jacobian: Floats, priors: Priors) -> Floats:
-    widths = priors.to_vector(
-        {name: np.sqrt(prior.variance) for name, prior in priors.priors.items()}
-    )
-    flat = priors.to_vector(
-        {name: isinstance(prior, dist.Uniform) for name, prior in priors.priors.items()}
-    )
-    scaled = np.linalg.inv(
-        (jacobian * widths).T @ (jacobian * widths) + np.diag(np.where(flat, 1e-6, 1))
-    )
+    widths = priors.to_vector({name: np.sqrt(p.variance) for name, p in priors.priors.items()})
+    flat = priors.where(*(name for name, p in priors.priors.items() if isinstance(p, dist.Uniform)))
+    fisher = (jacobian * widths).T @ (jacobian * widths)
+    scaled = np.linalg.inv(fisher + np.diag(np.where(flat, 1e-6, 1)))
     if np.diag(scaled).max() > 12:
         name = priors.names[np.diag(scaled).argmax()]
         raise ValueError(
@@ -184,9 +176,7 @@ def forecast(
     check_names("parameter to free", free, ["mnu", *EXTENDED], PARAMETER_HINTS)
     listed = experiment if isinstance(experiment, list | tuple) else [experiment]
     fix = "Data sets go second, as in forecast(None, data)."
-    planned = [
-        check_type("experiment", given, Experiment, fix) for given in listed if given is not None
-    ]
+    planned = [check_type("experiment", e, Experiment, fix) for e in listed if e is not None]
     settings = extra_priors([name for name in free if name != "mnu"])
     settings |= {"mnu": Masses.declared_fields()["mnu"].flat_prior} if "mnu" in free else {}
     settings |= {} if "H0" in (priors or {}) else {"theta_star_100": dist.Uniform(1.03, 1.05)}
@@ -214,9 +204,7 @@ def forecast(
         moved = jax.tree.map(lambda value, slope: value + slope @ step, at_truth, slopes)
         values = parameters.fixed | parameters.priors.to_dict(x + step)
         means = [dataset.at_point(values).expected(moved) for dataset in sets]
-        white = jnp.hstack(
-            [dataset.whiten(mean) for dataset, mean in zip(sets, means, strict=True)]
-        )
+        white = jnp.hstack([data.whiten(mean) for data, mean in zip(sets, means, strict=True)])
         return white, (means, white)
 
     jacobian, (means, white) = jax.device_get(whitened(0 * x, x, at_truth, slopes[0]))

@@ -144,9 +144,7 @@ def join_orderings(
     "One result from the `chains` of each ordering. Its findings hold the limits within each."
     one, other = (model.result_of(run, best) for model, run in zip(models, chains, strict=True))
     priors = [result.settings["priors"] for result in (one, other)]
-    either = {
-        name: " or ".join(dict.fromkeys(words[name] for words in priors)) for name in priors[0]
-    }
+    either = {n: " or ".join(dict.fromkeys(words[n] for words in priors)) for n in priors[0]}
     bounds = {}
     for name in one.bounds:
         ends = np.array([one.bounds[name], other.bounds[name]], float)  # an open end is NaN
@@ -184,13 +182,10 @@ def _both_orderings(
         )
         ratio, error = np.exp(ln_z[1] - ln_z[0]), np.hypot(*errors)
         merge = lambda a, b: np.concatenate([a, b], axis=1)  # noqa: E731
-        weights = merge(
-            normal.weight / normal.weight.sum(), ratio * inverted.weight / inverted.weight.sum()
-        )
-        joint = {
-            "ln_evidence": ln_z[0] + np.log((1 + ratio) / 2),
-            "ln_evidence_error": np.hypot(errors[0], ratio * errors[1]) / (1 + ratio),
-        }
+        shares = normal.weight / normal.weight.sum(), inverted.weight / inverted.weight.sum()
+        weights = merge(shares[0], ratio * shares[1])
+        joint = {"ln_evidence": ln_z[0] + np.log((1 + ratio) / 2)}
+        joint["ln_evidence_error"] = np.hypot(errors[0], ratio * errors[1]) / (1 + ratio)
         report = normal.report | joint
         if "evaluations" in report:
             report["evaluations"] += inverted.report["evaluations"]
@@ -202,9 +197,8 @@ def _both_orderings(
 
     higher = int(inverted.log_density.max() > normal.log_density.max())
     best = models[higher].best_fit((normal, inverted)[higher])
-    result = replace(
-        join_orderings(models, (normal, inverted), merge, weights, best), sampler=report
-    )
+    result = join_orderings(models, (normal, inverted), merge, weights, best)
+    result = replace(result, sampler=report)
     return result, {"value": float(1 / ratio), "error": float(error / ratio)}
 
 # %% ../../nbs/10_analyses/03_hierarchy.ipynb #f9056af1
@@ -261,7 +255,7 @@ def hierarchy(
     priors, splittings = {**extra_priors(free), **(priors or {})}, Splittings.named(splittings)
     by_ordering, sets = mass_priors(mass_prior, lightest_min), combine_with_cmb(data)
     setup: Json = {"reuse_tau": reuse_tau, "theory": theory, "derived": derived}
-    model = partial(
+    model: Callable[..., Model] = partial(
         ordering_model, sets, priors=priors, splittings=splittings, spectrum=spectrum, **setup
     )
     words = MASS_PRIORS[mass_prior].format(lightest_min)
@@ -286,4 +280,6 @@ def hierarchy(
         findings["profile"] = _profile(degenerate, findings["mnu_upper_95"], splittings)
     result = replace(result, settings=result.settings | {"splittings": splittings.describe()})
     # The band comes from the joint samples. A power law's two numbers say all there is of it.
-    return HierarchyResult.of(degenerate.with_band(result) if spectrum else result, findings)
+    return HierarchyResult.of(
+        result if spectrum is None else degenerate.with_band(result), findings
+    )

@@ -34,19 +34,15 @@ class HierarchyResult(Result):
         lines.append(f"Assuming {findings['mass_prior']}:")
         if odds := findings.get("odds"):
             kind = "sampling, members and rounds" if "by_round" in odds else "sampling error"
-            lines.append(
-                f"  odds of normal to inverted: {odds['value']:.2f} ± {odds['error']:.2f} ({kind})"
-            )
+            value = "{value:.2f} ± {error:.2f}".format(**odds)
+            lines.append(f"  odds of normal to inverted: {value} ({kind})")
             for unit in ("round", "member") if "by_round" in odds else ():
-                lines.append(
-                    f"    by {unit}: " + ", ".join(f"{value:.3g}" for value in odds[f"by_{unit}"])
-                )
+                values = ", ".join(f"{value:.3g}" for value in odds[f"by_{unit}"])
+                lines.append(f"    by {unit}: {values}")
         for name, limits in {"": findings, **findings.get("by_ordering", {})}.items():
             given = f", if {name}" if name else ""
-            lines.append(
-                f"  95% limits{given}: sum < {_limit(limits, 'mnu')}, "
-                f"lightest < {_limit(limits, 'm_lightest')}"
-            )
+            total, lightest = _limit(limits, "mnu"), _limit(limits, "m_lightest")
+            lines.append(f"  95% limits{given}: sum < {total}, lightest < {lightest}")
         if "mnu_upper_95_error" in findings:
             lines.append("  The errors on the limits are those of Monte Carlo sampling.")
         if snle := findings.get("snle"):
@@ -56,7 +52,7 @@ class HierarchyResult(Result):
         if not (profile := findings.get("profile")):
             return lines
         floors = ", ".join(
-            f"{chi2:.1f} at the {name} floor" for name, chi2 in profile["at_floors"].items()
+            f"{chi2:.1f} at the {n} floor" for n, chi2 in profile["at_floors"].items()
         )
         lowest = profile["mnu"][np.argmin(profile["delta_chi2"])]
         lines.append("Profile of the sum of three equal masses, with no prior on it:")
@@ -66,9 +62,8 @@ class HierarchyResult(Result):
         "The posteriors of the masses, and the profile χ² or the odds by round."
         samples, weights, findings = self.samples, self.weights, self.findings
         names = [name for name in ("delta_tilde", "mnu", "m_lightest") if name in samples]
-        figure, axes = plt.subplots(
-            2, (len(names) + 2) // 2, figsize=(7.5, 5.2), layout="constrained"
-        )
+        figure = plt.figure(figsize=(7.5, 5.2), layout="constrained")
+        axes = figure.subplots(2, (len(names) + 2) // 2)
         groups = {"equal masses": np.ones(weights.shape, bool)}
         if "delta_tilde" in samples:
             groups = {"normal": samples["delta_tilde"] >= 0, "inverted": samples["delta_tilde"] < 0}

@@ -21,6 +21,7 @@ from .snle_problem import OrderingProblem
 from ..core.checks import Floats, Json, PathName, check_integer, check_names
 from ..core.parameters import Setting
 from ..data.catalogue import Data
+from ..data.dataset import Dataset
 from ..data.sky import archive_sky
 from ..implicit.flows import SETTINGS, VERSIONS
 from ..implicit.snle import SnleState, Task, snle
@@ -39,9 +40,8 @@ def paper_problem(f_sky: float = 1.0, **setup: Any) -> OrderingProblem:
     "The paper's simulator, data, priors and splittings. `setup` is that of `OrderingProblem`."
     setup.setdefault("splittings", "paper")
     priors = {"tau": dist.Uniform(0.04, 0.10), "A_planck": 1.0, **(setup.pop("priors", None) or {})}
-    return OrderingProblem(
-        [archive_sky(f_sky), "planck_lensing", "desi_dr2"], priors=priors, **setup
-    )
+    data: list[str | Dataset] = [archive_sky(f_sky), "planck_lensing", "desi_dr2"]
+    return OrderingProblem(data, priors=priors, **setup)
 
 
 def learn(
@@ -63,9 +63,8 @@ def _by_emcee(learnt: SnleState, unit: Floats, weights: Floats, **options: Any) 
 
     ones, covariance = np.ones(unit.shape[1]), np.cov(unit.T, aweights=weights)
     peak = LaplaceApproximation(weights @ unit, covariance, 0 * ones, ones)
-    return Emcee(**options).run(
-        Target(unit.shape[1], lambda _: log_density, lambda: peak), Checkpoint()
-    )
+    target = Target(unit.shape[1], lambda _: log_density, lambda: peak)
+    return Emcee(**options).run(target, Checkpoint())
 
 
 def _odds(share: Floats) -> Floats:
@@ -99,16 +98,14 @@ def result_of(
 ) -> Result:
     "The posterior of the observed data, as `hierarchy` gives it, with no profile."
     rng, history = np.random.default_rng(seed), learnt.history
-    unit, weights, of_members = learnt.sample(
-        draws if draws and sampler == "importance" else 20_000, rng
-    )
+    size = draws if draws and sampler == "importance" else 20_000
+    unit, weights, of_members = learnt.sample(size, rng)
     if sampler == "emcee":
         chains = _by_emcee(learnt, unit, weights, seed=seed, draws=draws or 1000, progress=progress)
     else:
         report = {"name": sampler, "seed": seed, "draws": len(unit)}
-        chains = Chains(
-            unit[None], learnt.log_posterior(unit)[None], report, weights[None] / weights.max()
-        )
+        values = learnt.log_posterior(unit)
+        chains = Chains(unit[None], values[None], report, weights[None] / weights.max())
 
     shape, best = chains.log_density.shape, problem.models[0].best_fit()
     points = problem.at(chains.positions.reshape(-1, len(problem.names)))
@@ -258,9 +255,8 @@ def hierarchy_snle(
     if simulator != "paper":
         _check_like_simulations(p_value, words)
     options: Json = {"seed": seed, "progress": progress}
-    learnt = learn(
-        problem, checkpoint, rounds=rounds, simulations=simulations, members=members, **options
-    )
+    schedule = {"rounds": rounds, "simulations": simulations, "members": members}
+    learnt = learn(problem, checkpoint, **schedule, **options)
     of_summaries = summaries_p_value(learnt, np.random.default_rng(seed))
     if simulator != "paper":
         _check_like_simulations(
@@ -268,15 +264,11 @@ def hierarchy_snle(
         )
 
     result = result_of(problem, learnt, sampler, draws=draws, **options)
-    fit = {
-        "simulator": simulator,
-        "fit_p_values": {"discarded": p_value, "summaries": of_summaries},
-    }
+    p_values = {"discarded": p_value, "summaries": of_summaries}
+    fit = {"simulator": simulator, "fit_p_values": p_values}
     findings = result.findings | {"snle": result.findings["snle"] | fit}
     if simulator == "paper":
-        unlike = (
-            f" The data do not look like its simulations: {words}." if p_value < MIN_P_VALUE else ""
-        )
+        unlike = f" The data do not look like its simulations: {words}." * (p_value < MIN_P_VALUE)
         findings["label"] = f"PAPER MODE: an idealised simulator. Not a measurement.{unlike}"
     calibration = calibration_of(problem, learnt, test_points, **options) if validate else None
     return HierarchyResult.of(replace(result, calibration=calibration), findings)

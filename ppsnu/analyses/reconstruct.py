@@ -64,6 +64,5 @@ def reconstruct(
             raise ValueError("tau has a prior in both tau_prior and priors. Give one.")
         check_names("tau prior", [str(tau_prior)], TAU_PRIORS)
         priors["tau"] = TAU_PRIORS[str(tau_prior)]
-    return Model(process, data, priors, theory, derived=derived, reuse_tau=reuse_tau).sample(
-        **options
-    )
+    model = Model(process, data, priors, theory, derived=derived, reuse_tau=reuse_tau)
+    return model.sample(**options)

@@ -57,10 +57,8 @@ class Search:
         held = {name: p for name, p in priors.items() if not isinstance(p, dist.Uniform)}
         widths = np.sqrt([prior.variance for prior in held.values()])
         self._pulls = np.array([prior.mean - centre[name] for name, prior in held.items()]) / widths
-        of_priors = (
-            np.array([[name == other for other in held] for name in [*centre, *[""] * len(waves)]])
-            / widths
-        )
+        rows_of = [*centre, *[""] * len(waves)]
+        of_priors = np.array([[name == other for other in held] for name in rows_of]) / widths
         refitted, templates = np.split(np.c_[slopes, of_priors], [len(centre)])
         basis = np.linalg.qr(refitted.T)[0]
         self._expected = means[0]
@@ -69,9 +67,8 @@ class Search:
 
     def _at(self, x: Array) -> tuple[list[Measurement], Prediction]:
         point = self._priors.to_dict(x)
-        return measurements(self.posterior.parameters.data(point)), self.posterior.evaluate(point)[
-            0
-        ]
+        prediction, _ = self.posterior.evaluate(point)
+        return measurements(self.posterior.parameters.data(point)), prediction
 
     def _mean(self, x: Array) -> Array:
         sets, prediction = self._at(x)
@@ -89,9 +86,8 @@ class Search:
         @partial(jax.vmap, in_axes=(None, 1))
         def simulate(x: Array, keys: Array) -> Array:
             sets, prediction = self._at(x)
-            return jnp.hstack(
-                [d.whitened_draw(prediction, key) for d, key in zip(sets, keys, strict=True)]
-            )
+            pairs = zip(sets, keys, strict=True)
+            return jnp.hstack([data.whitened_draw(prediction, key) for data, key in pairs])
 
         keys = jax.random.split(jax.random.key(check_seed(seed)), (len(self._sets), skies))
         pulls = np.random.default_rng(seed).normal(size=(skies, len(self._pulls)))
@@ -109,10 +105,8 @@ def upper_limit(best: Floats, precision: Floats) -> float:
     "The 95% limit on the amplitude, for a Gaussian in (a, b)."
     edges = np.linspace(0, np.hypot(*best) + 5 / np.sqrt(np.linalg.eigvalsh(precision)[0]), 201)
     phases = np.linspace(0, 2 * np.pi, 120, endpoint=False)
-    offsets = (
-        np.multiply.outer((edges[1:] + edges[:-1]) / 2, np.c_[np.cos(phases), np.sin(phases)])
-        - best
-    )
+    amplitudes, circle = (edges[1:] + edges[:-1]) / 2, np.c_[np.cos(phases), np.sin(phases)]
+    offsets = np.multiply.outer(amplitudes, circle) - best
     shares = softmax(-np.sum(offsets @ precision * offsets, axis=-1) / 2).sum(1)
     return float(np.interp(0.95, np.r_[0, shares.cumsum()], edges))
 

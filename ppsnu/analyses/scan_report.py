@@ -49,9 +49,8 @@ class ScanResult(Result):
         top.set(ylabel="Δχ²", ylim=(0, 1.25 * min(threshold, least)))
         top.set_title(f"global p = {scan['global_p_value']:.2g}")
         top.legend(frameon=False, loc="upper left", ncols=2)
-        bottom.plot(
-            scan["frequency"], scan["amplitude_upper_95"], color=PALETTE[0], lw=1, label="95% limit"
-        )
+        limits = scan["amplitude_upper_95"]
+        bottom.plot(scan["frequency"], limits, color=PALETTE[0], lw=1, label="95% limit")
         bottom.plot(scan["frequency"], scan["amplitude"], color="0.6", lw=0.8, label="best fit")
         wave = r"$\cos(\omega \ln k)$" if scan["kind"] == "log" else r"$\cos(\omega k)$ [Mpc]"
         bottom.set(xlabel=rf"$\omega$ in {wave}", ylabel="amplitude", ylim=0)

@@ -64,12 +64,9 @@ class OrderingProblem:
         sets, by_ordering = combine(data), mass_priors(mass_prior, lightest_min)
         model = partial(ordering_model, priors=priors, splittings=splittings, reuse_tau=reuse_tau)
         emulator = theory if theory is None or as_theory(theory).differentiable else None
-        explicit = combine_with_cmb(
-            dataset for dataset in sets if not isinstance(dataset, Simulated)
-        )
-        self.models = [
-            model(explicit, *pair, theory=emulator, derived=derived) for pair in by_ordering.items()
-        ]
+        explicit = combine_with_cmb(data for data in sets if not isinstance(data, Simulated))
+        setup: Json = {"theory": emulator, "derived": derived}
+        self.models = [model(explicit, *pair, **setup) for pair in by_ordering.items()]
         self.has_likelihood, self.has_orderings = len(explicit) == len(sets), len(self.models) == 2
 
         mass = {"delta_tilde": dist.Uniform(-3.0, 3.0)} if self.has_orderings else by_ordering[None]
@@ -79,9 +76,8 @@ class OrderingProblem:
         if theory is not emulator:
             self._emulated = Simulator(model(sets, None, mass))
         self.names = [*(name for name in self.simulator.names if name not in mass), *mass]
-        self.settings = simulated.settings() | {
-            "mass_prior": MASS_PRIORS[mass_prior].format(lightest_min)
-        }
+        words = MASS_PRIORS[mass_prior].format(lightest_min)
+        self.settings = simulated.settings() | {"mass_prior": words}
 
     def _theta(self, values: Point, masses: Array, normal: Array | bool = True) -> Array:
         "The simulator's row."
@@ -105,9 +101,8 @@ class OrderingProblem:
         vectors, each_masses = [], []
         for model in self.models:
             name, priors = model.parameters.masses.name, model.parameters.priors
-            floor, top = (
-                sorted(priors.ends[name], key=abs) if name == "delta_tilde" else priors.ends[name]
-            )
+            ends = priors.ends[name]
+            floor, top = sorted(ends, key=abs) if name == "delta_tilde" else ends
             point = {**values, name: floor + place * (top - floor), "A_planck": 1.0}
             vectors.append(jnp.stack([point[column] for column in priors.names]))
             each_masses.append(jnp.asarray(model.parameters.masses(point[name])))
@@ -158,9 +153,8 @@ class OrderingProblem:
     def simulate(self, unit: Floats, seed: int) -> Floats:
         "Simulated summaries at points of the cube."
         theta, starts = self.at(unit)["theta"], range(0, len(unit), 2000)
-        return np.vstack(
-            [self.summarise(self.simulator(theta[i : i + 2000], seed, i)) for i in starts]
-        )
+        parts = (self.simulator(theta[i : i + 2000], seed, i) for i in starts)
+        return np.vstack([self.summarise(part) for part in parts])
 
     def goodness_of_fit(self) -> tuple[float, str]:
         "Whether the data look like simulations at the best fit, in what the summaries discard."
@@ -184,7 +178,7 @@ class OrderingProblem:
 
         def one(x: Array, theta: Array) -> Array:
             sets, prediction = simulator.at(theta)
-            sets = [d.observing(part) for d, part in zip(sets, simulator.split(x), strict=True)]
+            sets = [dataset.observing(x[simulator.sections[dataset.name]]) for dataset in sets]
 
             def loglike(**nuisance: Array) -> Array:
                 return jnp.asarray(sum(dataset.loglike(prediction, **nuisance) for dataset in sets))

@@ -27,6 +27,7 @@ from numpy.typing import NDArray
 # %% ../../nbs/00_core/01_checks.ipynb #fb5e6b31
 type Real = float | Array
 type Floats = NDArray[np.float64]
+type Numbers = Array | Floats  # for code that runs on either JAX or NumPy
 type Integers = NDArray[np.int_]
 type Flags = NDArray[np.bool_]
 type PathName = str | PathLike[str]

@@ -19,8 +19,15 @@ import equinox as eqx
 import numpy as np
 from jax.typing import ArrayLike
 
-from .checks import Json, Real, check_names
-from .parameters import Parameter, Setting, describe_setting, is_prior, with_defaults
+from .checks import Json, Real, check_names, is_traced
+from ppsnu.core.parameters import (
+    MAX_LISTED,
+    Parameter,
+    Setting,
+    describe_setting,
+    is_prior,
+    with_defaults,
+)
 
 # %% ../../nbs/00_core/06_components.ipynb #b5a82546
 class Component(eqx.Module):
@@ -83,9 +90,8 @@ class Component(eqx.Module):
 
     def has_priors(self) -> bool:
         "Whether it was given any prior, and does not merely have one by default."
-        return any(map(is_prior, self._given().values())) or any(
-            p.has_priors() for p in self._parts().values()
-        )
+        parts = self._parts().values()
+        return any(map(is_prior, self._given().values())) or any(p.has_priors() for p in parts)
 
     def numbers(self) -> dict[str, Real]:
         "The value of each of its own parameters, for use outside a model."
@@ -133,11 +139,11 @@ def describe(value: object) -> object:
     "A component, a prior, a function or an array, in terms that JSON can hold."
     if isinstance(value, Component):
         return value.settings()
-    if is_prior(value):
-        return describe_setting(value)
-    if callable(value):
+    if callable(value) and not is_prior(value):
         return getattr(value, "__name__", type(value).__name__)
-    return np.asarray(value).tolist()
+    array = np.asarray(value)
+    is_plain = array.size <= MAX_LISTED and (array.dtype.kind != "f" or np.isfinite(array).all())
+    return array.tolist() if is_plain and not is_prior(value) else describe_setting(value)
 
 # %% ../../nbs/00_core/06_components.ipynb #808fffb7
 class Arguments(Component):
@@ -145,6 +151,7 @@ class Arguments(Component):
 
     declarations: tuple[tuple[str, Parameter], ...] = eqx.field(static=True, default=())
     given: dict[str, Setting] = eqx.field(default_factory=dict)
+    shapes: tuple[tuple[str, tuple[int, ...]], ...] = eqx.field(static=True, default=())
 
     @classmethod
     def of(
@@ -162,16 +169,21 @@ class Arguments(Component):
             ) from None
         declared = {n: v if isinstance(v, Parameter) else declare(n) for n, v in values.items()}
         given = {n: None if isinstance(v, Parameter) else v for n, v in values.items()}
-        if unset := declared.keys() - with_defaults(declared, given):
+        if unset := declared.keys() - (given := with_defaults(declared, given)):
             raise ValueError(f"{min(unset)} has no value and no prior. Give it one.")
-        return cls(tuple(declared.items()), with_defaults(declared, given))
+        shapes = {n: tuple(s.shape()) if is_prior(s) else np.shape(s) for n, s in given.items()}
+        return cls(tuple(declared.items()), given, tuple(shapes.items()))
 
     def own(self) -> dict[str, Parameter]:
         return dict(self.declarations)
 
     def shape(self, name: str) -> tuple[int, ...]:
-        setting = self.given[name]
-        return tuple(setting.shape()) if is_prior(setting) else np.shape(setting)
+        return dict(self.shapes).get(name, ())
+
+    def validate(self) -> None:
+        concrete = {name: value for name, value in self.given.items() if not is_traced(value)}
+        super().validate()
+        self._store(concrete)  # as they were given, so that an integer stays one
 
     def _given(self) -> dict[str, Setting]:
         return self.given

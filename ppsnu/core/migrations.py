@@ -42,11 +42,8 @@ def _only_additions(header: Json, arrays: Arrays) -> None:
 
 def _list_files(header: Json, arrays: Arrays) -> None:
     "Result 3 lists the files that were saved with it."
-    figures = [
-        "triangle",
-        *(figure for key, (_, figure) in _REPORTS.items() if key in header["findings"]),
-    ]
-    figures += ["spectrum"] * ("spectrum.k" in arrays)
+    figures = [figure for key, (_, figure) in _REPORTS.items() if key in header["findings"]]
+    figures += ["triangle"] + ["spectrum"] * ("spectrum.k" in arrays)
     if "calibration.ranks" in arrays:
         figures += [f"validation-{name}" for name in ("ranks", "coverage", "predictions", "exact")]
     chains = [f"chain_{i + 1}.txt" for i in range(len(arrays["weights"]))]
@@ -69,16 +66,14 @@ def _describe_columns(header: Json, arrays: Arrays) -> None:
     labels = dict(batched(_LABELS.split(), 2, strict=True)) | {n: f"z_{{{n[2:]}}}" for n in nodes}
     header["labels"] = {name: labels[name] for name in names if name in labels}
     if "calibration.names" in arrays:
-        arrays["calibration.labels"] = np.array(
-            [labels.get(n, "") for n in arrays["calibration.names"]]
-        )
+        symbols = [labels.get(name, "") for name in arrays["calibration.names"]]
+        arrays["calibration.labels"] = np.array(symbols)
 
     others = [name for name in names if re.fullmatch(r"heights_\d+", name)]
     others += ["delta_tilde", "mnu"] * (ordering == "both")
     header["hidden"] = {"table": nodes, "triangle": nodes + others}
-    header["report"] = next(
-        (r for key, (r, _) in _REPORTS.items() if key in header["findings"]), ""
-    )
+    reports = [report for key, (report, _) in _REPORTS.items() if key in header["findings"]]
+    header["report"] = reports[0] if reports else "Result"
 
     heavier = [0.0]
     if ordering:

@@ -43,9 +43,8 @@ def _layout(sample: list[str]) -> tuple[str, tuple[int, ...]]:
     found = {s: [_numeric(*_cells([line], s)) for line in sample] for s in ";|\t ,"}
     separator = max(found, key=lambda s: sum(len(places) > 1 for places in found[s]))
     tally = Counter(found[separator])
-    return separator, max(
-        tally, key=lambda places: (min(len(places), 2), tally[places], len(places))
-    )
+    usual = max(tally, key=lambda places: (min(len(places), 2), tally[places], len(places)))
+    return separator, usual
 
 
 def _resembles(cells: list[str], row: list[str]) -> bool:

@@ -19,7 +19,7 @@ from jax import Array
 from jax.typing import ArrayLike
 from scipy.linalg import solve_triangular
 
-from ..core.checks import Floats, Json, Real, check_integer, check_names
+from ..core.checks import Floats, Json, Numbers, Real, check_integer, check_names
 from ..core.components import Arguments
 from ..core.parameters import is_prior
 from .dataset import SHARED_NUISANCE, Dataset
@@ -94,7 +94,7 @@ class Measurement(Windowed):
         "What ln L multiplies the `values` by, once both are whitened. For a Gaussian, the mean."
         return self.expected(prediction)
 
-    def whiten(self, bands: Array | Floats) -> Array:
+    def whiten(self, bands: Numbers) -> Array:
         "`bands` in units of their errors, with the correlations taken out."
         raise NotImplementedError
 
@@ -159,7 +159,7 @@ class GaussianBands(Measurement):
         factor = np.linalg.inv(self.whitening)
         return np.asarray(factor @ factor.T)
 
-    def whiten(self, bands: Array | Floats) -> Array:
+    def whiten(self, bands: Numbers) -> Array:
         return jnp.asarray(self.whitening @ bands)
 
     def whitened_mean(self, prediction: Prediction) -> Array:

@@ -76,9 +76,8 @@ class Experiment:
             The first and the last multipole that it measures.
         """
         check_number("beam", beam, 0.1, 120, "Give arcminutes.")
-        channel = Channel(
-            beam, depth / beam, (2**0.5 * depth if polarisation is None else polarisation) / beam
-        )
+        polarisation = 2**0.5 * depth if polarisation is None else polarisation
+        channel = Channel(beam, depth / beam, polarisation / beam)
         with np.errstate(divide="ignore", over="ignore"):  # a wide beam hides the high multipoles
             return cls(beam_noise(_ELL, [channel]), f_sky, low, high, f"{beam:g}′, {depth:g} µK′")
 
@@ -101,9 +100,8 @@ class Experiment:
         check_number("The least N_l", np.min(curves), 1e-10, 1, "Give C_l in µK², not D_l or K².")
         noise = np.exp([np.interp(_ELL, at, np.log(curve)) for curve in curves])
         noise *= _ELL * (_ELL + 1) / (2 * np.pi)
-        return cls(
-            noise, f_sky, max(2, int(np.ceil(at[0]))), min(2508, int(at[-1])), "noise curves"
-        )
+        low, high = max(2, int(np.ceil(at[0]))), min(2508, int(at[-1]))
+        return cls(noise, f_sky, low, high, "noise curves")
 
     @classmethod
     def simons(cls) -> Self:
@@ -114,7 +112,5 @@ class Experiment:
     def sky(self, fiducial: Prediction) -> Sky:
         "The data set, whose values are the mean for `fiducial`."
         noise = np.where(_ELL.clip(self.low, self.high) == _ELL, self.noise.clip(0, _BLIND), _BLIND)
-        uses = ({HIGH_L} if self.high >= 30 else set()) | (
-            {LOW_L_TT, LOW_L_EE} if self.low < 30 else set()
-        )
+        uses = {*[HIGH_L] * (self.high >= 30), *[LOW_L_TT, LOW_L_EE] * (self.low < 30)}
         return noisy_sky(self.name, uses, fiducial, noise, self.f_sky)

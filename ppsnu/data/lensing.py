@@ -33,9 +33,8 @@ def planck_lensing(cmb_marginalised: bool = False) -> GaussianBands:
     "The Planck 2018 minimum-variance lensing likelihood, over its conservative range."
     variant = _ROOT + "_CMBmarged" if cmb_marginalised else _ROOT
     spectra = ["pp"] if cmb_marginalised else ["tt", "ee", "te", "pp"]
-    windows = dict(
-        zip(spectra, _windows(variant + "_lens_delta_window", len(spectra)), strict=True)
-    )
+    corrections = _windows(variant + "_lens_delta_window", len(spectra))
+    windows = dict(zip(spectra, corrections, strict=True))
     windows["pp"] += _windows(_ROOT + "_window", 1)[0]
     measured = np.loadtxt(fetch(_ROOT + "_bandpowers.dat"))[:, 4]
     fiducial = np.loadtxt(fetch(variant + "_lensing_fiducial_correction.dat"))[:, 1]

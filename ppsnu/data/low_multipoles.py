@@ -13,7 +13,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..core.checks import Floats, Json, Real, check_value
+from ..core.checks import Floats, Json, Numbers, Real, check_value
 from .bandpowers import Measurement, Windowed
 from .dataset import Pinned, register
 from .planck import LOW_L_TT, PLANCK_2018_V
@@ -40,11 +40,10 @@ class LogNormalBands(Measurement):
 
     def expected(self, prediction: Prediction) -> Array:
         y = self.binned(prediction) - self.offset
-        return jnp.log(
-            check_value(y, y > 0, lambda: f"{self.name} needs positive power in every bin.")
-        )
+        y = check_value(y, y > 0, lambda: f"{self.name} needs positive power in every bin.")
+        return jnp.log(y)
 
-    def whiten(self, bands: Array | Floats) -> Array:
+    def whiten(self, bands: Numbers) -> Array:
         return jnp.divide(bands, self.sigma)
 
     def simulate(self, prediction: Prediction, key: Array) -> Array:
@@ -80,9 +79,8 @@ def log_normal(spectrum: str) -> LogNormalBands:
     window = flat_windows(first, last)
     ln_peak = float(np.sum(sigma**2 / 2 - mu - np.log(sigma * np.sqrt(2 * np.pi))))
     uses = frozenset({LOW_L_TT if spectrum == "tt" else LOW_L_EE})
-    return LogNormalBands(
-        mu - sigma**2, sigma, offset, ln_peak, windows={spectrum: window}, uses=uses
-    )
+    peaks = mu - sigma**2
+    return LogNormalBands(peaks, sigma, offset, ln_peak, windows={spectrum: window}, uses=uses)
 
 
 def _example() -> Prediction:
@@ -127,9 +125,8 @@ class TabulatedBands(Windowed):
         cell = jnp.floor(steps)
         t, columns = steps - cell - 0.5, jnp.clip(cell.astype(int) + np.c_[[-1, 0, 1]], 0, size - 1)
         before, here, after = jnp.asarray(self.table)[np.arange(rows), columns]
-        return jnp.sum(
-            before * (0.5 - t) ** 2 / 2 + here * (0.75 - t**2) + after * (0.5 + t) ** 2 / 2
-        )
+        spline = before * (0.5 - t) ** 2 / 2 + here * (0.75 - t**2) + after * (0.5 + t) ** 2 / 2
+        return jnp.sum(spline)
 
 
 def _tabulated(table: Floats) -> TabulatedBands:

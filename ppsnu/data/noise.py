@@ -33,9 +33,8 @@ def beam_noise(ell: Floats, channels: Sequence[Channel] = PLANCK_CHANNELS) -> Fl
     for beam, *depths in channels:
         theta = np.radians(check_number("beam", beam, 0.1, 120, "Give arcminutes.") / 60)
         sigma = np.array([check_number("noise", depth, 1e-3, 1e4, "Give µK.") for depth in depths])
-        weights += np.outer(
-            (theta * sigma) ** -2, np.exp(-ell * (ell + 1) * theta**2 / (8 * np.log(2)))
-        )
+        transmission = np.exp(-ell * (ell + 1) * theta**2 / (8 * np.log(2)))
+        weights += np.outer((theta * sigma) ** -2, transmission)
     return ell * (ell + 1) / (2 * np.pi) / weights
 
 # %% ../../nbs/03_data/15_noise.ipynb #0d73ee76

@@ -208,18 +208,17 @@ def Bandpowers(
         )
     bands = np.ravel(np.asarray(values, float))
     matrices = {spectrum: _from_two(spectrum, windows[spectrum], ell) for spectrum in windows}
-    matrices = {
-        "pp" if spectrum == "kk" else spectrum: window * (np.pi / 2 if spectrum == "kk" else 1)
-        for spectrum, window in matrices.items()
-    }
+    if "kk" in matrices:
+        matrices = {
+            n.replace("kk", "pp"): w * (np.pi / 2) ** (n == "kk") for n, w in matrices.items()
+        }
     matrix = check_covariance(name, bands, covariance)
     if (rows := sum(map(len, matrices.values()))) != len(bands):
         raise ValueError(f"{name} has {len(bands)} values, but its windows have {rows} rows.")
     _check_against_planck(name, matrices, bands, matrix, check_errors)
     stops = np.cumsum([matrix.shape[1] for matrix in matrices.values()])
-    padded = dict(
-        zip(matrices, np.split(block_diag(*matrices.values()), stops[:-1], axis=1), strict=True)
-    )
+    blocks = np.split(block_diag(*matrices.values()), stops[:-1], axis=1)
+    padded = dict(zip(matrices, blocks, strict=True))
     gains = _calibration(name, calibration, efficiency)
     data = OwnBands(bands, whitening(matrix), own_sky, windows=padded, calibration=gains, name=name)
     return replace(data, uses=fingerprint(bands))

@@ -31,7 +31,7 @@ class Likelihood(Dataset):
     name
         Its name in a result. By default "likelihood", then "likelihood_2" and so on.
     lmax
-        The last multipole that it reads, if it reads spectra.
+        The last multipole that it reads, if that is beyond 2508.
     **values
         For each nuisance parameter, a number, a prior, or a `Parameter` that has one of those.
         Two likelihoods share a parameter if they are given the same `Parameter`.
@@ -65,7 +65,7 @@ class Likelihood(Dataset):
             }
             return self.function(prediction, **values)
 
-        return needs_of(f"The likelihood {self.name}", read, self.lmax)
+        return needs_of(f"The likelihood {self.name}", read, max(LMAX, self.lmax))
 
     def ln_likelihood(self, prediction: Prediction) -> Array:
         return jnp.asarray(self.function(prediction, **self.arguments.numbers()), float)

@@ -13,7 +13,7 @@ from jax import Array
 from scipy.optimize import brentq
 from scipy.special import gammaincc
 
-from ..core.checks import Floats, check_value
+from ..core.checks import Floats, Numbers, check_value
 from .bandpowers import Measurement
 from .dataset import register
 from .planck import LOW_L_TT, PLANCK_2018_V, planck_2015_fit
@@ -29,9 +29,7 @@ class PerMultipole(Measurement):
 
     def expected(self, prediction: Prediction) -> Array:
         power = self.binned(prediction)
-        return check_value(
-            power, power > 0, lambda: f"{self.name} needs positive power at every multipole."
-        )
+        return check_value(power, power > 0, lambda: f"{self.name} needs positive power at each l.")
 
     def template(self, prediction: Prediction) -> Array:
         return jnp.asarray(2 * self.fiducial - self.fiducial**2 / self.expected(prediction))
@@ -40,7 +38,7 @@ class PerMultipole(Measurement):
     def covariance(self) -> Floats:
         return np.diag(2 * self.fiducial**2 / self.modes)
 
-    def whiten(self, bands: Array | Floats) -> Array:
+    def whiten(self, bands: Numbers) -> Array:
         return jnp.divide(bands, self.fiducial * np.sqrt(2 / self.modes))
 
     def simulate(self, prediction: Prediction, key: Array) -> Array:
@@ -66,9 +64,8 @@ def lowl_tt_per_ell() -> PerMultipole:
     rows = archive_spectrum("tt")[1:, :28]
     modes = np.array([_modes(*row) for row in rows.T])
     fiducial = np.asarray(planck_2015_fit().tt)[:28]
-    return PerMultipole(
-        rows[0], modes, fiducial, windows={"tt": np.eye(28)}, uses=frozenset({LOW_L_TT})
-    )
+    windows, uses = {"tt": np.eye(28)}, frozenset({LOW_L_TT})
+    return PerMultipole(rows[0], modes, fiducial, windows=windows, uses=uses)
 
 
 register("lowl_tt_per_ell", lowl_tt_per_ell, "TT at each multipole, approximately", PLANCK_2018_V)

@@ -7,14 +7,13 @@ __all__ = ['LAST_DRAWN', 'Sky', 'noisy_sky', 'ideal_sky', 'archive_sky']
 
 # %% ../../nbs/03_data/16_sky.ipynb #9170f80a
 from collections.abc import Sequence
-from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..core.checks import Floats, check_number
+from ..core.checks import Flags, Floats, Integers, Numbers, check_number
 from .bandpowers import Measurement
 from .low_multipoles import LOW_L_EE
 from .noise import PLANCK_CHANNELS, Channel, beam_noise
@@ -27,13 +26,13 @@ LAST_DRAWN = 52
 _LOW, _TT = LAST_DRAWN - 1, 2507  # numbers of multipoles, from l = 2
 
 
-def _by_multipole(values: Any) -> Array:
+def _by_multipole(values: Numbers) -> Array:
     "A data vector as rows of TT, TE and EE, the last two padded with zeros."
     polarised = jnp.reshape(values[_TT:], (2, -1))
     return jnp.vstack([values[:_TT], jnp.pad(polarised, [(0, 0), (0, _TT - polarised.shape[1])])])
 
 
-def _times(matrices: Any, rows: Array) -> Array:
+def _times(matrices: Numbers, rows: Array) -> Array:
     "Each multipole's 3 × 3 matrix times its TT, TE and EE."
     return jnp.asarray(sum(rows[i] * matrices[:, :, i].T for i in range(3)))
 
@@ -46,7 +45,7 @@ class Sky(Measurement):
     modes: Floats
     factors: Floats
 
-    def _as_vector(self, rows: Any) -> Array:
+    def _as_vector(self, rows: Array | Sequence[Array] | Sequence[Flags] | Integers) -> Array:
         polarised = (len(self.noise) - _TT) // 2
         return jnp.concatenate([rows[0], rows[1][:polarised], rows[2][:polarised]])
 
@@ -58,7 +57,7 @@ class Sky(Measurement):
         mean = _by_multipole(self.binned(prediction))
         (tt, te, ee), (TT, TE, EE) = mean[:, :_LOW], _by_multipole(self.fiducial)[:, :_LOW]
 
-        def between(a: Array, b: Array, c: Array, d: Array) -> Any:
+        def between(a: Array, b: Array, c: Array, d: Array) -> Array:
             return (ee * a * c - te * (a * d + b * c) + tt * b * d) / (tt * ee - te**2)
 
         pairs = [(TT, (TT, TE, TT, TE)), (TE, (TT, TE, TE, EE)), (EE, (TE, EE, TE, EE))]
@@ -74,7 +73,7 @@ class Sky(Measurement):
         covariance[rows, columns] = blocks[ell[rows], spectrum[rows], spectrum[columns]]
         return covariance
 
-    def whiten(self, bands: Array | Floats) -> Array:
+    def whiten(self, bands: Numbers) -> Array:
         return self._as_vector(_times(np.linalg.inv(self.factors), _by_multipole(bands)))
 
     def simulate(self, prediction: Prediction, key: Array) -> Array:
@@ -88,15 +87,14 @@ class Sky(Measurement):
         E = (te / tt)[multipole] * T + jnp.sqrt(ee - te**2 / tt)[multipole] * second
         low = jnp.stack([T * T, T * E, E * E]) @ (np.eye(_LOW)[multipole] / modes)
         white = jax.random.normal(high_key, (3, _TT - _LOW), "float32").astype(float)
-        return self._as_vector(
-            jnp.hstack([low, mean[:, _LOW:] + _times(self.factors[_LOW:], white)])
-        )
+        high = mean[:, _LOW:] + _times(self.factors[_LOW:], white)
+        return self._as_vector(jnp.hstack([low, high]))
 
     def ln_likelihood(self, prediction: Prediction) -> Array:
         "The exact likelihood of `simulate`, normalised to the Gaussian's at the fiducial model."
         mean, observed = self.binned(prediction), _by_multipole(self.values)[:, :_LOW]
 
-        def wishart(model: Any) -> Array:
+        def wishart(model: Numbers) -> Array:
             tt, te, ee = _by_multipole(model)[:, :_LOW]
             determinant = tt * ee - te**2
             trace = (ee * observed[0] - 2 * te * observed[1] + tt * observed[2]) / determinant
@@ -117,9 +115,8 @@ def noisy_sky(
 ) -> Sky:
     "The experiment with this `noise` in TT and EE to l = 2508. Its `values` are `fiducial`'s mean."
     ell = np.arange(2.0, 2 + _TT)
-    modes = np.maximum(
-        2, np.round(check_number("f_sky", f_sky, 0.01, 1, "Give a fraction.") * (2 * ell + 1))
-    )
+    check_number("f_sky", f_sky, 0.01, 1, "Give a fraction.")
+    modes = np.maximum(2, np.round(f_sky * (2 * ell + 1)))
     noise = np.insert(noise, 1, 0, axis=0)
     kept = np.arange(_TT) < np.c_[[_TT, polarised, polarised]]
     tt, te, ee = mean = noise + [

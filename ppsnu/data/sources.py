@@ -39,9 +39,8 @@ def fetch(name: str) -> Path:
                 f"{path} is corrupt or truncated: its SHA-256 is wrong. Get it from {address}"
             )
         return path
-    downloads = pooch.Pooch(
-        pooch.os_cache("ppsnu"), "", {name: expected}, {name: address}, retry_if_failed=2
-    )
+    cache = pooch.os_cache("ppsnu")
+    downloads = pooch.Pooch(cache, "", {name: expected}, {name: address}, retry_if_failed=2)
     try:
         return Path(downloads.fetch(name, downloader=_download))
     except (OSError, ValueError) as error:
@@ -53,9 +52,8 @@ def fetch(name: str) -> Path:
 # %% ../../nbs/03_data/01_sources.ipynb #253da8a5
 def archive_spectrum(name: str) -> Floats:
     'Planck\'s unbinned "tt", "te" or "ee": rows of l, D_l, and its lower and upper errors.'
-    return np.loadtxt(
-        fetch(f"planck2018_spectra/COM_PowerSpect_CMB-{name.upper()}-full_R3.01.txt")
-    ).T
+    path = fetch(f"planck2018_spectra/COM_PowerSpect_CMB-{name.upper()}-full_R3.01.txt")
+    return np.loadtxt(path).T
 
 
 def planck_2018_fit() -> Prediction:

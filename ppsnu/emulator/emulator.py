@@ -18,7 +18,16 @@ import numpy as np
 from jax import Array
 from jax.custom_batching import custom_vmap
 
-from ..core.checks import Floats, Json, PathName, Real, check_value, is_traced, numpy_for
+from ppsnu.core.checks import (
+    Floats,
+    Json,
+    Numbers,
+    PathName,
+    Real,
+    check_value,
+    is_traced,
+    numpy_for,
+)
 from ..core.storage import flatten, read, unflatten, unflatten_if_stored, write
 from .extensions import PIVOT_W, STANDARD_OMCH2, Extension
 from .fine import Fine
@@ -47,9 +56,8 @@ _AMPLITUDE = "ln P/P_ref above k = 0.02/Mpc, as a share of its range"
 def _share_of_reach(tier: Tier, ratio: Array) -> Array:
     "How far P(k) strays, in the window where it comes nearest to the end of the training range."
     growth = tier.growth
-    shares = (
-        growth.amplitudes(numpy_for(ratio).asarray(jax.lax.stop_gradient(ratio))) / growth.reach
-    )
+    ratio = numpy_for(ratio).asarray(jax.lax.stop_gradient(ratio))
+    shares = growth.amplitudes(ratio) / growth.reach
 
     def problem() -> str:
         worst = int(np.abs(shares).argmax())
@@ -60,7 +68,7 @@ def _share_of_reach(tier: Tier, ratio: Array) -> Array:
             f"{np.exp(reach):.2g}. {USE_CAMB}"
         )
 
-    share: Array = abs(shares).max()
+    share: Array = numpy_for(shares).abs(shares).max()
     return check_value(share, share <= 1, problem)
 
 # %% ../../nbs/05_emulator/06_emulator.ipynb #806f46b6
@@ -135,16 +143,14 @@ class Emulator(Theory):
         "Every output at one arbitrary point. NumPy computes it, so nothing has to compile."
         point = Cosmology(ombh2=0.022, omch2=0.12, tau=0.06, H0=67, neutrino_masses=(0, 0.03, 0.05))
         x = to_cube(variables(point, 1.04), self.variable_ranges)
-        spectra: tuple[Floats, ...] = self.smooth(x, 0.06, np.exp(np.sin(self.smooth.ln_kd) / 3))
+        spectra: tuple[Numbers, ...] = self.smooth(x, 0.06, np.exp(np.sin(self.smooth.ln_kd) / 3))
         if self.fine:
             spectra += self.fine(self.smooth, x, 0.06, np.exp(np.sin(30 * self.fine.ln_kd) / 9))
         for _, extension in self.extensions.values():
             further = np.r_[x, np.full(extension.ranges.shape[1], 0.3)]
             flat = np.ones(len(self.smooth.ln_kd))
-            spectra += (
-                extension.recombination(further),
-                extension.pp(further, flat + self.smooth.ln_kd),
-            )
+            ramp = flat + self.smooth.ln_kd
+            spectra += (extension.recombination(further), extension.pp(further, ramp))
         return np.concatenate([self.recombination(x), *spectra])
 
     @partial(jax.jit, static_argnums=0, inline=True)
@@ -174,7 +180,7 @@ class Emulator(Theory):
     @partial(jax.jit, static_argnums=(0, 1), inline=True)
     def _spectra(
         self, fine: Fine | None, x: Array, tau: Real, ratio: Array, guard: Real
-    ) -> tuple[Array, ...]:
+    ) -> tuple[Numbers, ...]:
         ratio = jnp.where(jnp.isnan(guard), jnp.nan, ratio)
         return fine(self.smooth, x, tau, ratio) if fine else self.smooth(x, tau, ratio)
 
@@ -203,13 +209,11 @@ class Emulator(Theory):
         prediction, inputs, x, distance = self._background(cosmology, self.box)
         ratio_at = partial(self._ratio, spectrum, distance=distance)
         ratio = fine.read(ratio_at, is_rough(spectrum)) if fine else ratio_at(self.smooth.ln_kd)
-        inputs[_AMPLITUDE] = _share_of_reach(
-            self.smooth, jnp.matmul(fine.to_smooth, ratio) if fine else ratio
-        )
+        smooth_part = jnp.matmul(fine.to_smooth, ratio) if fine else ratio
+        inputs[_AMPLITUDE] = _share_of_reach(self.smooth, smooth_part)
         guard = 0 * sum(inputs.values())  # NaN if a traced point is outside
-        spectra = dict(
-            zip(SPECTRA, self._spectra(fine, x, cosmology.tau, ratio, guard), strict=True)
-        )
+        at_nodes = self._spectra(fine, x, cosmology.tau, ratio, guard)
+        spectra = dict(zip(SPECTRA, at_nodes, strict=True))
         basis = self._fine_basis if fine else self.basis
         return _guarded(prediction, guard).with_spectra(basis, spectra), inputs
 
@@ -341,13 +345,9 @@ class _Sharp(Theory):
         prediction, inputs = self.emulator._evaluate(cosmology, spectrum, self.fine)
         if self.confined is False:
             return prediction, inputs
-        inputs[_POTENTIAL] = jax.lax.stop_gradient(
-            jnp.dot(self.fine.strength, prediction.coefficients["pp"])
-        )
-        free = {
-            name: jnp.where(self.confined, inputs[name], low)
-            for name, (low, _) in _FINE_LIMITS.items()
-        }
+        potential = jnp.dot(self.fine.strength, prediction.coefficients["pp"])
+        inputs[_POTENTIAL] = jax.lax.stop_gradient(potential)
+        free = {n: jnp.where(self.confined, inputs[n], low) for n, (low, _) in _FINE_LIMITS.items()}
         held = (check_in_range(f"For a sharp P(k), {n}", free[n], *_FINE_LIMITS[n]) for n in free)
         return _guarded(prediction, 0 * sum(held)), inputs
 
@@ -376,8 +376,9 @@ def _read_emulator(path: PathName) -> Emulator:
         name: (box(stored), unflatten(Extension, arrays, name))
         for name, stored in header["extensions"].items()
     }
+    header |= {"box": box(header["box"]), "extensions": extensions}
     emulator = Emulator(
-        **header | {"box": box(header["box"]), "extensions": extensions},
+        **header,
         variable_ranges=arrays["variable_ranges"],
         recombination=unflatten(Polynomial, arrays, "recombination"),
         smooth=unflatten(Tier, arrays, "smooth"),

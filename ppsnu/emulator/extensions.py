@@ -58,6 +58,5 @@ class Extension:
         "The ΛCDM emulator's parts, with these changes."
         names = ("tt", "ee", "mixed", "pp")
         tt, ee, mixed, pp = (changed(getattr(tier, name), getattr(self, name)) for name in names)
-        return _summed(recombination, self.recombination, 3), replace(
-            tier, tt=tt, ee=ee, mixed=mixed, pp=pp
-        )
+        tier = replace(tier, tt=tt, ee=ee, mixed=mixed, pp=pp)
+        return _summed(recombination, self.recombination, 3), tier

@@ -9,13 +9,12 @@ __all__ = ['Band', 'Bands', 'Fine']
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..core.checks import Floats
+from ..core.checks import Floats, Integers, Numbers, Real
 from .response import Tier
 from ..theory.resolution import planck_modes, spline_matrix
 
@@ -24,11 +23,11 @@ from ..theory.resolution import planck_modes, spline_matrix
 class Band:
     "Kernels for some multipoles, on the nodes in k from `first` on."
 
-    first: Any
+    first: Integers
     slopes: Floats
     kernels: Floats
 
-    def __call__(self, x: Any, residual: Any) -> Any:
+    def __call__(self, x: Numbers, residual: Numbers) -> Numbers:
         "The relative change of the spectrum at those multipoles."
         components, nodes, wavenumbers = self.kernels.shape
         shapes = self._rows @ residual[self.first : self.first + wavenumbers]
@@ -48,12 +47,11 @@ class Bands:
     high: Band
     generator: Floats
 
-    def __call__(self, x: Any, residual: Any, level: Any, excess: Any) -> Any:
+    def __call__(self, x: Numbers, residual: Numbers, level: Numbers, excess: Real) -> Numbers:
         "δD_l, for the reference spectrum `level` and a potential 1 + `excess` times Planck's."
         xp = residual.__array_namespace__()
-        change = level * xp.concatenate(
-            [band(x, residual) for band in (self.low, self.middle, self.high)]
-        )
+        bands = self.low, self.middle, self.high
+        change = level * xp.concatenate([band(x, residual) for band in bands])
         lensed = high = change[-len(self.generator) :]
         for order in (3, 2, 1):
             lensed = high + excess / order * (self.generator @ lensed)
@@ -66,7 +64,7 @@ _PHASES = spline_matrix(
 ).T
 
 
-def _shifted(values: Any) -> Any:
+def _shifted(values: Numbers) -> list[Numbers]:
     "Views of `values`, one for each of the nodes that a spline reaches, with the ends repeated."
     xp = values.__array_namespace__()
     ends = [(_TAPS // 2, _TAPS // 2)] + [(0, 0)] * (values.ndim - 1)
@@ -74,7 +72,7 @@ def _shifted(values: Any) -> Any:
     return [padded[i : i + len(values)] for i in range(_TAPS + 1)]
 
 
-def _to_dense(values: Any) -> Any:
+def _to_dense(values: Numbers) -> Numbers:
     "A spline through `values`, at `_DENSE` points from each node to the next."
     return values.__array_namespace__().stack(_shifted(values)[1:], axis=1) @ _PHASES
 
@@ -99,25 +97,20 @@ class Fine:
     te: Bands
     ee: Bands
 
-    def levels(self, smooth: Tier, x: Any, tau: Any) -> tuple[Any, Any, Any]:
+    def levels(self, smooth: Tier, x: Numbers, tau: Real) -> tuple[Numbers, Numbers, Numbers]:
         "S_l for tt, te and ee: the scale of each for the reference spectrum."
         xp, flat = x.__array_namespace__(), np.ones(len(smooth.ln_kd))
-        tt, ee = (
-            xp.exp(self.to_nodes @ xp.log(response(x, flat)) - 2 * tau)
-            for response in (smooth.tt, smooth.ee)
-        )
+        tt, ee = (self.to_nodes @ xp.log(response(x, flat)) for response in (smooth.tt, smooth.ee))
+        tt, ee = xp.exp(tt - 2 * tau), xp.exp(ee - 2 * tau)
         return tt, xp.sqrt(tt * ee), ee
 
-    def __call__(self, smooth: Tier, x: Any, tau: Any, ratio: Any) -> tuple[Any, ...]:
+    def __call__(self, smooth: Tier, x: Numbers, tau: Real, ratio: Numbers) -> tuple[Numbers, ...]:
         "Lensed tt, te and ee at the `nodes`, and pp at the smooth tier's."
         smooth_part = self.to_smooth @ ratio
         *maps, pp = smooth(x, tau, smooth_part)
         residual, excess = ratio - self.from_smooth @ smooth_part, self.strength @ pp - 1
         parts = zip(maps, (self.tt, self.te, self.ee), self.levels(smooth, x, tau), strict=True)
-        lensed = (
-            self.to_nodes @ smooth + bands(x, residual, level, excess)
-            for smooth, bands, level in parts
-        )
+        lensed = (self.to_nodes @ D + bands(x, residual, S, excess) for D, bands, S in parts)
         return (*lensed, pp)
 
     @cached_property
@@ -138,8 +131,7 @@ class Fine:
         typical = sum(_shifted(at_nodes)) / (_TAPS + 1) + 0.1  # stays finite where P(k) is cut off
         scale = np.sqrt(weights * (self.ln_kd < np.log(8000))) / typical
         missed = ((self._on_dense(ratio_at) - _to_dense(at_nodes)) * scale[:, None]).ravel()
-        frequency = (
-            2 * np.pi * np.fft.rfftfreq(len(missed), (self.ln_kd[1] - self.ln_kd[0]) / _DENSE)
-        )
+        step = (self.ln_kd[1] - self.ln_kd[0]) / _DENSE
+        frequency = 2 * np.pi * np.fft.rfftfreq(len(missed), step)
         share = 1 / (1 + frequency / 2) / (1 + (frequency / 500) ** 4)
         return jnp.dot(2 * jnp.abs(jnp.fft.rfft(missed, norm="ortho")) ** 2, share) / _DENSE

@@ -8,14 +8,14 @@ __all__ = ['potential_matrix', 'Lensing']
 # %% ../../nbs/05_emulator/01_lensing.ipynb #1a48e932
 from dataclasses import dataclass
 from operator import mul
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.interpolate import make_interp_spline
 from scipy.linalg import block_diag
 from scipy.special import jv, roots_legendre
 
-from ..core.checks import Floats
+from ..core.checks import Floats, Numbers, Real
 from ..theory.resolution import spline_matrix
 
 # %% ../../nbs/05_emulator/01_lensing.ipynb #c6614cdd
@@ -78,11 +78,8 @@ class Lensing:
 
         to_angles, to_nodes = [], []
         for n, tail in zip(_ORDERS, tails[[0, 1, 2, 2]], strict=True):
-            terms = [
-                J[n],
-                x / 2 * (J[n + 2] + J[n - 2]),
-                x**2 / 8 * (2 * J[n] + J[n + 4] + J[n - 4]),
-            ]
+            second = x**2 / 8 * (2 * J[n] + J[n + 4] + J[n - 4])
+            terms = [J[n], x / 2 * (J[n + 2] + J[n - 2]), second]
             basis = block_diag(spline_matrix(nodes, inside), tail[:, None] * along_tail)
             to_angles.append(np.array(terms) * curvature * w @ basis)
             back = jv(n, np.outer(theta, nodes + 0.5)) * curvature * weights[:, None]
@@ -98,14 +95,16 @@ class Lensing:
             to_nodes=np.array(to_nodes),
         )
 
-    def __call__(self, tt: Any, te: Any, ee: Any, pp: Any) -> tuple[Any, Any, Any]:
+    def __call__(
+        self, tt: Numbers, te: Numbers, ee: Numbers, pp: Numbers
+    ) -> tuple[Numbers, Numbers, Numbers]:
         "Lensed tt, te and ee, from arrays of either JAX or NumPy."
         xp = pp.__array_namespace__()
         variance, anisotropy = self.variance @ pp, self.anisotropy @ pp
         powers = xp.concatenate([xp.ones_like(anisotropy), anisotropy, anisotropy**2])
         dampings = [1, *(xp.exp(-probe * xp.tile(variance, 3)) - 1 for probe in self.probes)]
 
-        def change(index: int, spectrum: Any, tail: Any) -> Any:
+        def change(index: int, spectrum: Numbers, tail: Real) -> Numbers:
             spectrum = xp.concatenate([spectrum, xp.full(_TAIL_NODES, tail)])
             to_angles = self.to_angles[index].reshape(len(powers), -1)
             # Products with vectors stay on one core; one with a matrix would wake XLA's threads.
@@ -113,8 +112,6 @@ class Lensing:
             plain, first, second = xp.split(powers * sum(map(mul, dampings, sums, strict=True)), 3)
             return self.to_nodes[index] @ (plain + first + second - sums[0][: len(plain)])
 
-        return (
-            tt + change(0, tt, tt[-1]),
-            te + change(1, te, xp.sqrt(tt[-1] * ee[-1])),
-            ee + (change(2, ee, ee[-1]) + change(3, ee, ee[-1])) / 2,
-        )
+        of_ee = (change(2, ee, ee[-1]) + change(3, ee, ee[-1])) / 2
+        of_tt, of_te = change(0, tt, tt[-1]), change(1, te, xp.sqrt(tt[-1] * ee[-1]))
+        return tt + of_tt, te + of_te, ee + of_ee

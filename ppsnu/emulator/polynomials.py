@@ -11,21 +11,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import mul
-from typing import Any
 
 import numpy as np
-from jax import Array
 from numpy.typing import NDArray
 from scipy.linalg import block_diag, cho_factor, cho_solve
 from scipy.optimize import minimize
 
-from ..core.checks import Floats
+from ..core.checks import Floats, Numbers
 
 # %% ../../nbs/05_emulator/02_polynomials.ipynb #4d9744f7
 type Exponents = NDArray[np.int_]
 
 
-def _terms(x: Array | Floats, exponents: Exponents) -> Any:
+def _terms(x: Numbers, exponents: Exponents) -> Numbers:
     "Each product of Chebyshev polynomials, for x in JAX or NumPy."
     xp, degrees = x.__array_namespace__(), np.arange(exponents.max() + 1)
     table = xp.cos(xp.acos(x)[..., None] * degrees)
@@ -42,7 +40,7 @@ class Polynomial:
     exponents: Exponents
     coefficients: Floats
 
-    def __call__(self, x: Array | Floats) -> Any:
+    def __call__(self, x: Numbers) -> Numbers:
         "The value at `x`, or NaN outside the cube. It is constant in any further variables."
         return _terms(x[..., : self.exponents.shape[1]], self.exponents) @ self.coefficients
 
@@ -86,7 +84,7 @@ def fit_polynomial(x: Floats, y: Floats, size: int, weights: Floats | None = Non
     bounds = [(0, 12)] + [(-8, -0.2)] * x.shape[1]
     for terms in (2 * size, 2 * size, 2 * size, size):
         exponents = _largest_terms(settings[1:], terms)
-        design = _terms(x, exponents) * rows
+        design = np.asarray(_terms(x, exponents)) * rows
         fixed = (exponents, design, design.T @ design)
         options = {"maxiter": 10, "eps": 1e-3}
         settings = minimize(cost, settings, fixed, "L-BFGS-B", bounds=bounds, options=options).x

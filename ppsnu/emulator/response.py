@@ -8,11 +8,11 @@ __all__ = ['VARIABLES', 'EARLY', 'Response', 'mass_spread', 'standard_omch2', 'r
 
 # %% ../../nbs/05_emulator/03_response.ipynb #a69174d6
 from dataclasses import dataclass
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 
-from ..core.checks import Floats
+from ..core.checks import Floats, Numbers, Real
 from .lensing import Lensing
 from .polynomials import Polynomial
 from ..physics.background import massive_share
@@ -26,7 +26,7 @@ class Response:
     polynomial: Polynomial
     kernels: Floats
 
-    def __call__(self, x: Any, ratio: Any) -> Any:
+    def __call__(self, x: Numbers, ratio: Numbers) -> Numbers:
         "The spectrum at the nodes in l, given P/P_ref at the nodes in k."
         components, nodes, wavenumbers = self.kernels.shape
         shapes = (self.kernels.reshape(-1, wavenumbers) @ ratio).reshape(components, nodes)
@@ -39,23 +39,23 @@ VARIABLES = ("ln ombh2", "ln omch2", "ln(0.5 + mnu)", "mass spread", "reionisati
 EARLY = 4  # recombination depends on only the first four
 
 
-def mass_spread(masses: Any) -> Any:
+def mass_spread(masses: Numbers) -> Numbers:
     "How unequal three masses are, in eV, for an array of JAX or NumPy."
     xp = masses.__array_namespace__()
     return xp.sqrt(masses**2 + 0.05**2).mean() - xp.sqrt((masses.sum() / 3) ** 2 + 0.05**2)
 
 
-def standard_omch2(c: Cosmology) -> Any:
+def standard_omch2(c: Cosmology) -> Real:
     "The omch2 that gives the same redshift of equality with the standard N_eff."
     return c.omch2 if c.nnu is None else (c.ombh2 + c.omch2) / radiation(c.nnu) - c.ombh2
 
 
-def radiation(nnu: Any) -> Any:
+def radiation(nnu: Real) -> Real:
     "The early density of radiation, over the standard one."
     return (1 + 0.2271 * nnu) / (1 + 0.2271 * N_EFF)
 
 
-def variables(c: Cosmology, theta_star_100: Any, xp: Any = np) -> Any:
+def variables(c: Cosmology, theta_star_100: Real, xp: ModuleType = np) -> Numbers:
     "The `VARIABLES` of a cosmology, then those of its extension. `xp` is NumPy or JAX's."
     masses = xp.asarray(c.neutrino_masses)
     masses = masses * massive_share(masses, c.nnu) ** 0.75  # as dense, at the standard temperature
@@ -67,7 +67,7 @@ def variables(c: Cosmology, theta_star_100: Any, xp: Any = np) -> Any:
     return xp.stack([*logarithms, mass_spread(masses), reionisation, theta_star_100, *extra])
 
 
-def to_cube(values: Any, ranges: Floats) -> Any:
+def to_cube(values: Numbers, ranges: Floats) -> Numbers:
     "`values` rescaled so that their `ranges` fall just inside -1 to 1."
     low, high = ranges
     return 0.98 * (2 * values - low - high) / (high - low)
@@ -83,16 +83,16 @@ class Growth:
     second: Floats
     last: Floats
 
-    def amplitudes(self, ratio: Any) -> Any:
+    def amplitudes(self, ratio: Numbers) -> Numbers:
         "ln P/P_ref in each window. The network is trained out to ± `reach`."
         return ratio.__array_namespace__().log(ratio @ self.windows.T)
 
-    def ln_boost(self, x: Any, amplitudes: Any) -> Any:
+    def ln_boost(self, x: Numbers, amplitudes: Numbers) -> Numbers:
         "The logarithm of the factor. Subtracting the reference makes it exactly zero there."
         xp, split = x.__array_namespace__(), len(VARIABLES)
         offset = self.first[0] + x[..., :split] @ self.first[1 : 1 + split]
 
-        def hidden(inputs: Any) -> Any:
+        def hidden(inputs: Numbers) -> Numbers:
             return xp.tanh(self.second[0] + xp.tanh(inputs) @ self.second[1:])
 
         return (hidden(offset + amplitudes @ self.first[1 + split :]) - hidden(offset)) @ self.last
@@ -113,7 +113,9 @@ class Tier:
     growth: Growth
     lensing: Lensing
 
-    def __call__(self, x: Any, tau: Any, ratio: Any) -> tuple[Any, Any, Any, Any]:
+    def __call__(
+        self, x: Numbers, tau: Real, ratio: Numbers
+    ) -> tuple[Numbers, Numbers, Numbers, Numbers]:
         "Lensed tt, te and ee at the `nodes`, and pp at the `potential_nodes`."
         xp = x.__array_namespace__()
         tt, ee, mixed = (

@@ -6,9 +6,8 @@
 __all__ = ['Compression', 'score_compression', 'goodness_of_fit']
 
 # %% ../../nbs/09_implicit/02_compression.ipynb #936f31e6
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.stats import chi2
@@ -38,7 +37,7 @@ class Compression:
 
 
 def score_compression(
-    expected: Callable[[Floats], Floats], peak: LaplaceApproximation, passed_on: Any = ()
+    expected: Callable[[Floats], Floats], peak: LaplaceApproximation, passed_on: Sequence[int] = ()
 ) -> Compression:
     "The compression for the whitened means `expected(rows)`. Columns `passed_on` are kept whole."
     size, whitening = len(peak.position), Whitening(peak)
@@ -56,12 +55,10 @@ def score_compression(
     extra = extra[strengths > _NEGLIGIBLE * np.sqrt(len(missed))][:_MOST_EXTRA]
     directions = np.r_[scores, extra]
     # The sign of a singular vector is arbitrary, and may differ between libraries.
-    directions *= np.sign(directions[np.arange(len(directions)), abs(directions).argmax(1)])[
-        :, None
-    ]
-    return Compression(
-        means[0], np.r_[directions, np.equal.outer(passed_on, np.arange(means.shape[1]))]
-    )
+    largest = directions[np.arange(len(directions)), abs(directions).argmax(1)]
+    directions *= np.sign(largest)[:, None]
+    whole = np.eye(means.shape[1])[list(passed_on)] if passed_on else directions[:0]
+    return Compression(means[0], np.vstack([directions, whole]))
 
 # %% ../../nbs/09_implicit/02_compression.ipynb #12a464ab
 def goodness_of_fit(
@@ -74,9 +71,8 @@ def goodness_of_fit(
         for block in np.array_split(columns, -(-len(columns) // 250)):
             value, others = np.sum(observed[block] ** 2), np.sum(simulations[:, block] ** 2, axis=1)
             if others.mean() > 0.1:  # or else the summaries hold the whole block
-                like = chi2(
-                    2 * others.mean() ** 2 / others.var(), scale=others.var() / others.mean() / 2
-                )
+                scale = others.var() / others.mean() / 2
+                like = chi2(others.mean() / scale, scale=scale)
                 first, last = block[[0, -1]] - section.start + 1
                 words = (
                     f"values {first}-{last} of {name} have χ² = {value:.0f}, "

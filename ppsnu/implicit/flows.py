@@ -7,12 +7,17 @@ __all__ = ['sbi_nets', 'torch', 'SETTINGS', 'VERSIONS', 'Flows']
 
 # %% ../../nbs/09_implicit/03_flows.ipynb #a7fcd318
 from importlib.metadata import version
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..core.checks import Floats, import_optional
+from ..core.checks import Floats, Integers, import_optional
 from ..core.migrations import Arrays
+
+if TYPE_CHECKING:
+    from torch import Tensor
+    from torch.nn import Module
+
 
 sbi_nets, torch = (
     import_optional("sbi.neural_nets", extra="snle"),
@@ -23,9 +28,10 @@ sbi_nets, torch = (
 SETTINGS = {"hidden_features": 50, "num_transforms": 5}
 VERSIONS = {name: version(name) for name in ("sbi", "torch")}
 _BATCH, _STEPS_PER_CHECK = 400, 50
+type Weights = dict[str, Tensor]
 
 
-def _identity_flow(size: int, context: int) -> Any:
+def _identity_flow(size: int, context: int) -> Module:
     build = sbi_nets.likelihood_nn("maf", z_score_theta="none", z_score_x="none", **SETTINGS)
     flow = build(torch.randn(2, context), torch.randn(2, size))
     for name, layer in flow.named_modules():
@@ -37,7 +43,7 @@ def _identity_flow(size: int, context: int) -> Any:
     return flow
 
 
-def _tensor(array: Floats) -> Any:
+def _tensor(array: Floats) -> Tensor:
     return torch.as_tensor(np.ascontiguousarray(array, np.float32))
 
 
@@ -51,8 +57,8 @@ class Flows:
         self._flow = flows[0]
         self.weights, self._layout = torch.func.stack_module_state(flows)
 
-    def _loss(self, weights: Any, x: Any, context: Any) -> Any:
-        def one(weights: Any, layout: Any, x: Any, context: Any) -> Any:
+    def _loss(self, weights: Weights, x: Tensor, context: Tensor) -> Tensor:
+        def one(weights: Weights, layout: Weights, x: Tensor, context: Tensor) -> Tensor:
             return torch.func.functional_call(self._flow, (weights, layout), (x, context))
 
         return torch.vmap(one)(weights, self._layout, x, context)
@@ -75,17 +81,12 @@ class Flows:
         data = (_tensor(x), _tensor(context))
         held_out, shown = np.split(order, [min(rows // 5, 4000)], axis=1)
 
-        def loss(weights: Any, chosen: Any) -> Any:
-            return self._loss(
-                weights, *(tensor[np.arange(members)[:, None], chosen] for tensor in data)
-            ).mean(1)
+        def loss(weights: Weights, chosen: Integers) -> Tensor:
+            rows = np.arange(members)[:, None], chosen
+            return self._loss(weights, *(tensor[rows] for tensor in data)).mean(1)
 
-        moving = {
-            name: weight.detach().clone().requires_grad_() for name, weight in self.weights.items()
-        }
-        average, best = (
-            {name: weight.detach().clone() for name, weight in moving.items()} for _ in range(2)
-        )
+        moving = {name: w.detach().clone().requires_grad_() for name, w in self.weights.items()}
+        average, best = ({n: w.detach().clone() for n, w in moving.items()} for _ in range(2))
         optimiser = torch.optim.Adam(moving.values(), lr=2e-3, fused=True)
         first = lowest = loss(best, held_out)
         last_gain = 0
@@ -111,13 +112,9 @@ class Flows:
 
     def arrays(self) -> Arrays:
         "The trained state, for a checkpoint."
-        return {
-            name: tensor.detach().numpy() for name, tensor in (self.weights | self._layout).items()
-        }
+        return {name: t.detach().numpy() for name, t in (self.weights | self._layout).items()}
 
     def restore(self, arrays: Arrays) -> None:
         "Take the state that `arrays` gave."
-        self.weights, self._layout = (
-            {name: torch.as_tensor(arrays[name]) for name in part}
-            for part in (self.weights, self._layout)
-        )
+        self.weights = {name: torch.as_tensor(arrays[name]) for name in self.weights}
+        self._layout = {name: torch.as_tensor(arrays[name]) for name in self._layout}

@@ -8,7 +8,7 @@ __all__ = ['Regression', 'regress', 'LearntLikelihood']
 # %% ../../nbs/09_implicit/05_likelihood.ipynb #78729866
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.special import logsumexp
@@ -20,12 +20,12 @@ from ..core.storage import flatten, unflatten
 from .flows import Flows
 
 # %% ../../nbs/09_implicit/05_likelihood.ipynb #ddfcf4d0
-def _terms(standard: Floats) -> Any:
+def _terms(standard: Floats) -> Floats:
     first, second = np.array(list(combinations_with_replacement(range(standard.shape[1]), 2))).T
     squares = standard * standard
     products = standard[:, first] * standard[:, second]
-    return np.column_stack(
-        [np.ones(len(standard)), standard, products, squares * standard, squares**2]
+    return np.hstack(
+        [np.ones((len(standard), 1)), standard, products, squares * standard, squares**2]
     )
 
 
@@ -57,9 +57,8 @@ def regress(
     for weights in rng.exponential(size=(members, len(terms))):
         weighted = terms.T * weights
         coefficients.append(np.linalg.lstsq(weighted @ terms, weighted @ summaries, rcond=1e-12)[0])
-        covariance = np.atleast_2d(
-            np.cov((summaries - terms @ coefficients[-1]).T, aweights=weights)
-        )
+        residuals = summaries - terms @ coefficients[-1]
+        covariance = np.atleast_2d(np.cov(residuals.T, aweights=weights))
         spread = np.sqrt(np.diag(covariance))
         if (
             np.any(spread <= 1e-9 * summaries.std(0))
@@ -89,9 +88,8 @@ class LearntLikelihood:
     def inputs(self, summaries: Floats, context: Floats) -> tuple[Floats, Floats]:
         "What the flows are shown."
         residuals = self.regression.residuals(summaries, context)
-        return residuals, np.broadcast_to(
-            self.regression.standard(context), (len(residuals), *context.shape)
-        )
+        standard = self.regression.standard(context)
+        return residuals, np.broadcast_to(standard, (len(residuals), *context.shape))
 
     def by_member(self, summaries: Floats, context: Floats) -> Floats:
         "ln q, by member and row."

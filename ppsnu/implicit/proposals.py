@@ -8,7 +8,6 @@ __all__ = ['Proposal', 'fit_proposal', 'draw', 'adapt']
 # %% ../../nbs/09_implicit/04_proposals.ipynb #8b43a080
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -22,7 +21,7 @@ type Context = Callable[[Floats], Floats]
 _BINS = 1000  # even, so that the middle of the cube is an edge
 
 
-def _trend(last: Floats, size: int, context: Context) -> Any:
+def _trend(last: Floats, size: int, context: Context) -> Floats:
     return np.c_[np.ones(len(last)), context(np.repeat(last[:, None], size, axis=1))[:, -1]]
 
 
@@ -52,9 +51,8 @@ class Proposal:
                 rng.uniform() + np.arange(tries) * (5**0.5 - 1) / 2
             ) % 1  # and so is any first part
             last = np.interp(even, np.r_[0, self.shares.cumsum()], edges)
-            rest = _trend(last, size, context) @ self.line + self._scatter().rvs(
-                tries, rng
-            ).reshape(tries, -1)
+            scatter = self._scatter().rvs(tries, rng).reshape(tries, -1)
+            rest = _trend(last, size, context) @ self.line + scatter
             inside = np.all((rest > 0) & (rest < 1), axis=1)
             if inside.sum() >= draws:
                 return np.asarray(np.c_[rest, last][inside][:draws])
@@ -69,9 +67,8 @@ def fit_proposal(unit: Floats, weights: Floats, context: Context, heavy: bool) -
     trend, root = _trend(unit[:, -1], unit.shape[1], context), np.sqrt(weights)[:, None]
     line = np.linalg.lstsq(trend * root, unit[:, :-1] * root)[0]
     shape = np.atleast_2d(np.cov((unit[:, :-1] - trend @ line).T, aweights=weights, ddof=0))
-    return Proposal(
-        shares / shares.sum(), line.astype(float), shape, np.array(10.0 if heavy else 1000.0)
-    )
+    freedom = np.array(10.0 if heavy else 1000.0)
+    return Proposal(shares / shares.sum(), line.astype(float), shape, freedom)
 
 # %% ../../nbs/09_implicit/04_proposals.ipynb #13814e90
 def draw(

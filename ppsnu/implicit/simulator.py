@@ -16,7 +16,7 @@ import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
-from ..core.checks import Floats, check_integer, check_seed, needs_jax
+from ..core.checks import Floats, Numbers, check_integer, check_seed, needs_jax
 from ..core.compiling import in_batches
 from ..data.bandpowers import Gains, Measurement, measurements
 from ..inference.posterior import Posterior
@@ -46,7 +46,7 @@ class Simulated(Measurement):
         "Unknown, so the observed values stand in."
         return jnp.asarray(self.values)
 
-    def whiten(self, bands: Array | Floats) -> Array:
+    def whiten(self, bands: Numbers) -> Array:
         return jnp.asarray(bands)
 
     def simulate(self, prediction: Prediction, key: Array) -> Array:
@@ -139,10 +139,6 @@ class Simulator:
         "The data sets and the prediction for one row `theta`."
         point = self._priors.to_dict(theta)
         return measurements(self.model.parameters.data(point)), self.model.evaluate(point)[0]
-
-    def split(self, x: Array) -> list[Array]:
-        "One row `x` of data, by data set."
-        return [x[section] for section in self.sections.values()]
 
     @cached_property
     def _whiten(self) -> Callable[[Floats], Floats]:

@@ -14,7 +14,7 @@ import numpy as np
 import numpyro.distributions as dist
 from jax import Array
 
-from ..core.checks import Flags, Floats, Real
+from ..core.checks import Flags, Floats, Numbers, Real
 from ..core.compiling import compiled, in_batches, quick_jit
 from .posterior import Posterior
 from .priors import Point
@@ -48,7 +48,7 @@ class Coordinates:
         self.evaluate = compiler(jax.value_and_grad(self._log_density, has_aux=True))
         self._in_batches = cache(partial(in_batches, self._inside))
 
-    def point(self, x: Array | Floats) -> tuple[Point, Real]:
+    def point(self, x: Numbers) -> tuple[Point, Real]:
         "The free parameters at `x`, and the logarithm of the Jacobian."
         point = self.priors.to_dict(x)
         if not self.uses_angle:
@@ -127,7 +127,8 @@ class Coordinates:
     def from_cube(self, unit: Array) -> tuple[Array, Array]:
         "A vector within the bounds for a point of the unit cube, and the ln Jacobian of that map."
         parts, ln_jacobian = [], jnp.zeros(())
-        places, lows, highs = map(self.priors.to_dict, (unit, self.low, self.high))
+        places = self.priors.to_dict(unit)
+        lows, highs = map(self.priors.to_dict, (self.low, self.high))
         for name, prior in self.priors.priors.items():
             low, high = np.asarray(lows[name]), np.asarray(highs[name])
             # A narrow peak is easily lost where a flat map squeezes a log prior.

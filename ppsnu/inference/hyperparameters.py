@@ -18,7 +18,7 @@ from jax.scipy.linalg import solve_triangular
 from jax.scipy.stats import norm
 from jax.typing import ArrayLike
 
-from ..core.checks import Flags, Floats, Real
+from ..core.checks import Flags, Floats, Numbers, Real
 from ..core.compiling import quick_jit
 from .coordinates import Coordinates
 from .posterior import Posterior
@@ -114,7 +114,7 @@ class Conditioned(Coordinates):
         )
         self._centre, self._coupling = vector[:size][self._others], hessian[split:, :split]
 
-    def point(self, x: Array | Floats) -> tuple[Point, Real]:
+    def point(self, x: Numbers) -> tuple[Point, Real]:
         point, ln_jacobian = super().point(x)
         for name, i in self._scales.items():
             point[name] = self.priors.priors[name].icdf(norm.cdf(x[i]))

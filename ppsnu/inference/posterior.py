@@ -104,7 +104,8 @@ class Posterior:
             raise ValueError(NOT_A_SPECTRUM)
         fix = 'Give them by name, as {"tau": Normal(0.05, 0.01)}.'
         self.data, priors = combine(data), check_type("priors", priors or {}, Mapping, fix)  # type: ignore[type-abstract]
-        self.spectrum, self.derived = spectrum or PowerLaw(), _declared_derived(derived or {})
+        self.spectrum = PowerLaw() if spectrum is None else spectrum
+        self.derived = _declared_derived(derived or {})
         if not reuse_tau:
             _check_tau_is_used_once(self.data, priors.get("tau"))
 
@@ -134,7 +135,7 @@ class Posterior:
         taken = [*DERIVED, *self.parameters.masses.derived()]
         names = [*self.parameters.fixed, *self._priors.names]
         for name, times in Counter([*{*taken} - {*names}, *names, *self.derived]).items():
-            if times > 1 or not re.fullmatch(r"\w+", str(name)):
+            if times > 1 or not (name in self.parameters.fixed or re.fullmatch(r"\w+", str(name))):
                 cause = "is taken" if times > 1 else "must have only letters, digits and _"
                 raise ValueError(f"The name {name!r} {cause}. Give that parameter another.")
 

@@ -17,7 +17,7 @@ import numpyro.distributions as dist
 from jax import Array
 from jax.typing import ArrayLike
 
-from ..core.checks import Flags, Floats, Real, check_names
+from ..core.checks import Flags, Floats, Numbers, Real, check_names
 from ..core.compiling import quick_jit
 from ..core.parameters import describe_setting, support
 
@@ -63,7 +63,7 @@ class Priors:
             [np.broadcast_to(values[n], s).ravel() for n, s in self.shapes.items()]
         ).astype(float)
 
-    def to_dict(self, x: Array | Floats) -> Point:
+    def to_dict(self, x: Numbers) -> Point:
         "The inverse of `to_vector`."
         parts = zip(self.shapes.items(), [0, *self._stops[:-1]], self._stops, strict=True)
         return {

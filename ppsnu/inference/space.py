@@ -6,7 +6,7 @@
 __all__ = ['BBN', 'ParameterSpace']
 
 # %% ../../nbs/08_inference/02_space.ipynb #b9dfdec6
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import replace
 from functools import reduce
 from operator import or_
@@ -16,7 +16,7 @@ import numpy as np
 import numpyro.distributions as dist
 
 from ..core.checks import Json, check_names
-from ..core.components import Component
+from ..core.components import Component, describe
 from ppsnu.core.parameters import (
     Parameter,
     Setting,
@@ -58,17 +58,27 @@ def _cosmological(needs: Needs, priors: Collection[str], has_low_ee: bool) -> di
     }
 
 
-def _check_no_clash(owners: Iterable[tuple[str, Component]], named: Collection[str]) -> None:
-    "Refuse a name that means two things, unless both are fixed and `priors` leaves them alone."
+def _joined(components: Mapping[str, Component], named: Collection[str]) -> dict[str, Setting]:
+    """The settings of several `components`, by their owners' names.
+
+    A name may mean two things only if both are fixed, and it is not `named` in the priors.
+    """
     taken = [*Cosmology.declared_fields(), *Masses.declared_fields(), *DERIVED]
-    first = dict.fromkeys(taken, ("The cosmology", Parameter(), True))
-    first |= {name: ("Planck's calibration", p, True) for name, p in SHARED_NUISANCE.items()}
-    for owner, component in owners:
-        for name, parameter in component.declared().items():
-            is_open = is_prior(component.parameters().get(name)) or name in named
-            other, theirs, was_open = first.setdefault(name, (owner, parameter, is_open))
-            if theirs is not parameter and (is_open or was_open):
-                raise ValueError(f"{other} and {owner} both have a parameter {name}. Rename one.")
+    first = dict.fromkeys(taken, ("The cosmology", Parameter()))
+    settings: dict[str, Setting] = {}
+    for owner, component in components.items():
+        declared = component.declared()
+        for name, setting in component.parameters().items():
+            other, theirs = first.setdefault(name, (owner, declared[name]))
+            both = f"{other} and {owner} both have a parameter {name}"
+            if theirs is declared[name]:
+                if describe(settings.setdefault(name, setting)) != describe(setting):
+                    raise ValueError(f"{both}, and set it differently. Set it in priors=.")
+            elif name in (*taken, *named) or is_prior(setting) or is_prior(settings[name]):
+                raise ValueError(f"{both}. Rename one.")
+            else:
+                settings[f"{owner}.{name}"] = setting
+    return settings
 
 # %% ../../nbs/08_inference/02_space.ipynb #d79e37ed
 class ParameterSpace:
@@ -83,13 +93,8 @@ class ParameterSpace:
         ordering: str | None = None,
         splittings: Splittings | str = PDG_2024,
     ):
-        _check_no_clash(
-            [("the spectrum", as_component(spectrum)), *((d.name, d) for d in data)], priors
-        )
-        self._spectrum, self._data = (
-            spectrum_at(spectrum, priors),
-            [d.at_point(priors) for d in data],
-        )
+        self._spectrum = spectrum_at(spectrum, priors)
+        self._data = [dataset.at_point(priors) for dataset in data]
         of_masses = {name: priors[name] for name in Masses.declared_fields() if name in priors}
         self.masses = Masses(ordering, Splittings.named(splittings), **of_masses)
 
@@ -104,9 +109,8 @@ class ParameterSpace:
             for name, setting in with_defaults(declared, given).items()
         }
         shape = as_component(self._spectrum)
-        is_used = needs.spectra or shape.has_priors()
-        for component in [shape] * bool(is_used) + self._data:
-            settings |= component.parameters()
+        used = {"the spectrum": shape} if needs.spectra or shape.has_priors() else {}
+        settings |= _joined(used | {dataset.name: dataset for dataset in self._data}, priors)
         self.declared = reduce(or_, [c.declared() for c in (shape, *data)], declared)
         check_names("parameter", priors, self.declared, PARAMETER_HINTS)
         settings = {n: settings[n] for n in order if n in settings} | settings
@@ -114,7 +118,7 @@ class ParameterSpace:
         free = {name: setting for name, setting in settings.items() if is_prior(setting)}
         self.fixed = {name: setting for name, setting in settings.items() if name not in free}
         self.priors = Priors(free, {name: self.declared[name].floor for name in free})
-        self.of_spectrum = [name for name in free if name in shape.declared()]
+        self.of_spectrum = [name for name in free if used and name in shape.declared()]
         self.multimodal = any(self.declared[name].is_multimodal(free[name]) for name in free)
         # A model searches for a second peak in these.
         unproven = {name for name, p in self.declared.items() if p.one_peak_within != np.inf}

@@ -111,15 +111,10 @@ class Emulator(_Theory):  # type: ignore[misc]
         if ratio is not None:
             spectrum = eqx.tree_at(lambda table: table.ratio, self._table, ratio)
         prediction = self._emulator(Cosmology(**own), spectrum)
-        spectra = jnp.pad(
-            jnp.stack([getattr(prediction, name) for name in SPECTRA]), [(0, 0), (2, 0)]
-        )
+        spectra = jnp.stack([jnp.pad(getattr(prediction, name), (2, 0)) for name in SPECTRA])
         distances = jnp.stack([prediction.background.H(z), prediction.background.D_M(z)])
-        return (
-            spectra,
-            distances,
-            jnp.stack([DERIVED[name].function(prediction) for name in _DERIVED]),
-        )
+        derived = jnp.stack([DERIVED[name].function(prediction) for name in _DERIVED])
+        return spectra, distances, derived
 
     def _external(self) -> Array:
         given = self.provider.get_primordial_scalar_pk()
@@ -153,10 +148,7 @@ class Emulator(_Theory):  # type: ignore[misc]
         *maps, pp = self.current_state["spectra"]
         squared = np.maximum(_ELL * (_ELL + 1.0), 1)
         to_c = 1 if ell_factor else 2 * np.pi / squared
-        spectra = [
-            *(scale * to_c * spectrum for spectrum in maps),
-            pp if ell_factor else pp * to_c / squared,
-        ]
+        spectra = [*scale * to_c * np.array(maps), pp if ell_factor else pp * to_c / squared]
         return {"ell": _ELL, **dict(zip(SPECTRA, spectra, strict=True))}
 
     def _at(self, z: ArrayLike) -> Floats:
@@ -193,11 +185,8 @@ class PrimordialSpectrum(_Theory):  # type: ignore[misc]
         elif self.options:
             raise ValueError("options are for a spectrum that is given by name.")
         free = {name: s for name, s in as_component(spectrum).parameters().items() if is_prior(s)}
-        self._spectrum, self._priors, self._compiled = (
-            spectrum,
-            Priors(free, {}),
-            jax.jit(self._power),
-        )
+        self._spectrum, self._priors = spectrum, Priors(free, {})
+        self._compiled = jax.jit(self._power)
 
     def _power(self, x: Floats) -> Array:
         return tabulate(spectrum_at(self._spectrum, self._priors.to_dict(x)), jnp.asarray(TABLE_K))

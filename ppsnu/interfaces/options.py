@@ -15,10 +15,11 @@ import ppsnu
 
 # %% ../../nbs/12_interfaces/03_options.ipynb #8eca863c
 type _Add = Callable[..., None]
+type _Commands = Any  # argparse has no public name for this
 _MANY = {"nargs": "+", "action": "extend"}
 
 
-def _command(commands: Any, name: str, purpose: str, out: str) -> _Add:
+def _command(commands: _Commands, name: str, purpose: str, out: str) -> _Add:
     command = commands.add_parser(
         name, help=purpose, description=purpose, argument_default=SUPPRESS, allow_abbrev=False
     )
@@ -42,7 +43,7 @@ def _command(commands: Any, name: str, purpose: str, out: str) -> _Add:
     return add
 
 
-def _analysis(commands: Any, name: str, purpose: str, data: str, samplers: str = "") -> _Add:
+def _analysis(commands: _Commands, name: str, purpose: str, data: str, samplers: str = "") -> _Add:
     add = _command(commands, name, purpose, out=f"a new folder, results/{name}")
     add("--data NAME", str, f"data sets (default: {data})", **_MANY)
     add("--emulator FILE", Path, "one from ppsnu train (default: the shipped one)")
@@ -62,10 +63,8 @@ def parser() -> ArgumentParser:
     top = ArgumentParser("ppsnu", description="Primordial spectra and neutrino masses from Planck.")
     top.add_argument("--version", action="version", version=f"ppsnu {ppsnu.__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    spectra, samplers = (
-        "planck_ttteee lowl_tt lowl_ee_lite",
-        "nuts (default), nautilus, emcee or importance",
-    )
+    spectra = "planck_ttteee lowl_tt lowl_ee_lite"
+    samplers = "nuts (default), nautilus, emcee or importance"
 
     purpose = "reconstruct P(k) with a Gaussian process"
     add = _analysis(commands, "reconstruct", purpose, "planck_tt lowl_tt_gauss", samplers)
@@ -76,9 +75,7 @@ def parser() -> ArgumentParser:
     add("--kernel NAME", str, "squared-exponential (default), matern52, matern32 or matern12")
     add("--free-mean", bool, "free the amplitude and the tilt of the mean")
     add("--tau-prior", ["2015", "2018"], "Planck's tau (default: 2015, or none with low-l EE)")
-    add(
-        "--network FILE", Path, "use the shipped CosmoPower network, or FILE", nargs="?", const=True
-    )
+    add("--network FILE", Path, "use the shipped CosmoPower network or FILE", nargs="?", const=True)
     add("--reuse-tau", bool, "allow --tau-prior beside low-l EE")
 
     purpose = "odds of the neutrino orderings, and mass limits"
@@ -87,9 +84,7 @@ def parser() -> ArgumentParser:
     add("--method", ["explicit", "snle"], "a written likelihood (default), or a learnt one")
     add("--free-spectrum", bool, "paper 1's Gaussian process in the place of the power law")
     add("--free NAME", str, "also vary w0 and wa, or nnu", **_MANY)
-    add(
-        "--mass-prior NAME", str, "delta-tilde (default), lightest, log-lightest, sum or degenerate"
-    )
+    add("--mass-prior NAME", str, "delta-tilde (default), lightest, log-lightest, sum, degenerate")
     add("--lightest-min EV", float, "the lower end of log-lightest")
     splittings = (
         "pdg-2024 (default), nufit-6.1, juno-2026 or paper; or in eV², Δm²₂₁ and then "

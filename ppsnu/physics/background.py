@@ -6,15 +6,13 @@
 __all__ = ['SPEED_OF_LIGHT', 'T_CMB', 'NEUTRINO_COOLING', 'massive_share', 'Background', 'hubble_from_distance']
 
 # %% ../../nbs/01_physics/03_background.ipynb #af13eab4
-from typing import Any
-
 import equinox as eqx
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
-from ..core.checks import Real, check_value
+from ..core.checks import Numbers, Real, check_value
 from ..core.roots import newton
 from .cosmology import N_EFF, Cosmology
 from .neutrinos import density_ratio
@@ -27,12 +25,11 @@ NEUTRINO_COOLING = (4 / 11) ** (1 / 3) * (N_EFF / 3) ** (1 / 4)  # T_ν / T_γ
 _NEUTRINO_TEMPERATURE = 8.617333262e-5 * T_CMB * NEUTRINO_COOLING  # eV
 
 
-def massive_share(masses: Any, nnu: Real | None) -> Any:
+def massive_share(masses: Numbers, nnu: Real | None) -> Real:
     "The N_eff of each massive state, over the standard one's, for `masses` in JAX or NumPy."
     xp = masses.__array_namespace__()
-    return (
-        1.0 if nnu is None else xp.minimum(1, 3 * nnu / N_EFF / xp.maximum(xp.sum(masses > 0), 1))
-    )
+    massive = xp.maximum(xp.sum(masses > 0), 1)
+    return 1.0 if nnu is None else xp.minimum(1, 3 * nnu / N_EFF / massive)
 
 
 def _dark_energy(cosmology: Cosmology, a: Array) -> Real:
@@ -68,13 +65,19 @@ def _line_of_sight(z: ArrayLike) -> tuple[Array, Array]:
 
 def _redshifts(z: ArrayLike) -> Array:
     z = jnp.asarray(z, float)
-    return check_value(
-        z, (z >= 0) & (z <= 3000), lambda: f"z = {z}: give redshifts from 0 to 3000."
-    )
+    return check_value(z, (z >= 0) & (z <= 3000), lambda: f"z = {z}: give redshifts from 0 to 3000")
 
 # %% ../../nbs/01_physics/03_background.ipynb #27ff4e67
 class Background(eqx.Module):
-    "The expansion history of `cosmology` with the Hubble constant `H0`."
+    """The expansion history. A `Prediction` has one, as its `background`.
+
+    Parameters
+    ----------
+    cosmology
+        A `Cosmology`.
+    H0
+        The Hubble constant in km/s/Mpc, since the cosmology may have θ* in its place.
+    """
 
     cosmology: Cosmology
     H0: Real
@@ -94,20 +97,20 @@ class Background(eqx.Module):
         return jnp.sqrt(_matter_and_radiation(self.cosmology, a) + dark)
 
     def H(self, z: ArrayLike) -> Array:
-        "The Hubble rate in km/s/Mpc."
+        "The Hubble rate at redshifts `z`, in km/s/Mpc."
         return 100 * self._h(1 / (1 + _redshifts(z)))
 
     def D_M(self, z: ArrayLike) -> Array:
-        "The comoving distance in Mpc."
+        "The comoving distance to redshifts `z`, in Mpc."
         a, weights = _line_of_sight(_redshifts(z))
         return (weights / self._h(a)).sum(-1)
 
     def D_H(self, z: ArrayLike) -> Array:
-        "The Hubble distance c/H in Mpc."
+        "The Hubble distance c/H at redshifts `z`, in Mpc."
         return SPEED_OF_LIGHT / self.H(z)
 
     def D_V(self, z: ArrayLike) -> Array:
-        "The volume-averaged distance (z D_M² D_H)^(1/3) in Mpc."
+        "The volume-averaged distance (z D_M² D_H)^(1/3) at redshifts `z`, in Mpc."
         return jnp.cbrt(_redshifts(z) * self.D_M(z) ** 2 * self.D_H(z))
 
 # %% ../../nbs/01_physics/03_background.ipynb #b66d9ab5

@@ -109,9 +109,8 @@ class Cosmology(Component):
             values["wa"] = check_value(
                 wa, w0 + wa < 0, lambda: f"w0 + wa = {w0 + wa:g}, but must be below zero."
             )
-        self._store(
-            values | {"neutrino_masses": tuple(check_mass("neutrino mass", m) for m in masses)}
-        )
+        masses = tuple(check_mass("neutrino mass", mass) for mass in masses)
+        self._store(values | {"neutrino_masses": masses})
 
     @property
     def extension(self) -> str:

@@ -27,9 +27,16 @@ ORDERINGS = ("normal", "inverted")
 class Splittings:
     """Differences of squared masses in eV². Any that is left out is the Particle Data Group's.
 
-    `solar` is Δm²₂₁. For each ordering give Δm²₃₁ or Δm²₃₂, as `normal_31` or `normal_32` and as
-    `inverted_31` or `inverted_32`. The inverted ones may have either sign. `atmospheric` is one
-    |Δm²₃₁| for both orderings, as in paper 2.
+    Parameters
+    ----------
+    solar
+        Δm²₂₁.
+    atmospheric
+        One |Δm²₃₁| for both orderings, as Wang (2025) has.
+    normal_31, normal_32
+        Δm²₃₁ or Δm²₃₂ in the normal ordering.
+    inverted_31, inverted_32
+        The same in the inverted ordering, with either sign.
     """
 
     solar: float
@@ -80,7 +87,7 @@ class Splittings:
         return {"name": names[0] if names else None} | vars(self)
 
     def above_lightest(self, ordering: str) -> Floats:
-        "m² less the lightest m² in eV², for the two heavier states."
+        "m² less the lightest m² in eV², for the two heavier states of an `ordering`."
         check_names("ordering", [ordering], ORDERINGS)
         heavier = {
             "normal": (self.solar, self.normal_31),
@@ -111,7 +118,17 @@ def _three_masses(lightest: Real, ordering: str, splittings: Splittings) -> Arra
 def masses_from_lightest(
     lightest: Real, ordering: str, splittings: Splittings | str = PDG_2024
 ) -> Array:
-    "The three masses in eV, given the lightest."
+    """The three neutrino masses (m1, m2, m3) in eV, given the lightest.
+
+    Parameters
+    ----------
+    lightest
+        The lightest mass in eV.
+    ordering
+        "normal" or "inverted".
+    splittings
+        `Splittings`, or a name such as "nufit-6.1". By default the Particle Data Group's of 2024.
+    """
     return _three_masses(check_mass("m_lightest", lightest), ordering, Splittings.named(splittings))
 
 
@@ -121,7 +138,17 @@ def mass_floor(ordering: str, splittings: Splittings | str = PDG_2024) -> float:
 
 
 def masses_from_sum(mnu: Real, ordering: str, splittings: Splittings | str = PDG_2024) -> Array:
-    "The three masses in eV, given their sum."
+    """The three neutrino masses (m1, m2, m3) in eV, given their sum.
+
+    Parameters
+    ----------
+    mnu
+        The sum in eV: at least 0.059 in the normal ordering, and 0.100 in the inverted.
+    ordering
+        "normal" or "inverted".
+    splittings
+        `Splittings`, or a name such as "nufit-6.1". By default the Particle Data Group's of 2024.
+    """
     mnu, floor = check_mass("mnu", mnu), mass_floor(ordering, splittings)
     problem = f"below {floor:.6f} eV, the floor of the {ordering} ordering"
     mnu = check_value(mnu, mnu >= floor - 1e-15, lambda: f"mnu = {mnu:g} eV is {problem}.")
@@ -137,7 +164,15 @@ def _with_sum(mnu: Real, ordering: str, splittings: Splittings) -> Array:
 
 # %% ../../nbs/01_physics/01_neutrinos.ipynb #835cc680
 def masses_from_delta_tilde(delta_tilde: Real, splittings: Splittings | str = PDG_2024) -> Array:
-    "The three masses in eV. Zero counts as the normal ordering."
+    """The three neutrino masses (m1, m2, m3) in eV, given one parameter for both orderings.
+
+    Parameters
+    ----------
+    delta_tilde
+        -sign(Δ) lg|Δ|, with Δ = (m3 - m1)/(m1 + m3). Zero and above is the normal ordering.
+    splittings
+        `Splittings`, or a name such as "nufit-6.1". By default the Particle Data Group's of 2024.
+    """
     delta_tilde = check_number("delta_tilde", delta_tilde, -3.6, 3.6, "It is -sign(Δ) lg|Δ|.")
     sign = jnp.where(delta_tilde >= 0, 1.0, -1.0)
     size = 10.0 ** (-sign * delta_tilde)

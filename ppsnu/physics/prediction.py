@@ -135,9 +135,8 @@ class Prediction(eqx.Module):
         "The last multipole of the spectrum `name`, or 0 if there is none."
         if name not in self.coefficients:
             return 0
-        return 1 + (
-            len(self.basis.matrices[name]) if self.basis else self.coefficients[name].shape[-1]
-        )
+        size = len(self.basis.matrices[name]) if self.basis else self.coefficients[name].shape[-1]
+        return size + 1
 
     @property
     def ell(self) -> Integers:
@@ -150,7 +149,7 @@ class Prediction(eqx.Module):
         return values if values is None or not self.basis else values @ self.basis.matrices[name].T
 
     def project(self, name: str, *matrices: Floats) -> Array:
-        "The product of `matrices` and the spectrum `name`. The last has columns from l = 2."
+        "The product of `matrices` and the spectrum `name`. The last matrix has columns from l = 2."
         if self.basis and not is_traced(matrices):
             values, matrices = self.coefficients[name], (self.basis.fold(name, *matrices),)
         else:
@@ -168,11 +167,9 @@ class Prediction(eqx.Module):
         self, basis: Basis | None, spectra: Mapping[str, ArrayLike], **more: Any
     ) -> Prediction:
         "The same with other `spectra`, in `basis`, and any `more` arguments of the constructor."
-        kept: Json = {name: getattr(self, name) for name in ("H0", *RECOMBINATION, "background")}
-        return Prediction(basis=basis, **kept | dict(spectra) | more)
+        kept = {name: getattr(self, name) for name in ("H0", *RECOMBINATION, "background")}
+        return Prediction(basis=basis, **cast(Json, kept | dict(spectra) | more))
 
     def expanded(self) -> Prediction:
         "The same, with its spectra at every multipole and no basis."
-        return self.with_spectra(
-            None, {name: getattr(self, name) for name in SPECTRA}, ell=self.ell
-        )
+        return self.with_spectra(None, {n: getattr(self, n) for n in SPECTRA}, ell=self.ell)

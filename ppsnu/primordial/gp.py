@@ -22,6 +22,7 @@ from jax.typing import ArrayLike
 
 from ppsnu.core.checks import (
     Floats,
+    Numbers,
     Real,
     check_integer,
     check_names,
@@ -43,7 +44,7 @@ KERNELS: dict[str, Callable[[Array, Callable[[Array], Array]], Array]] = {
 }
 
 
-def _correlation(kernel: str, ln_k: Array | Floats, ln_nodes: Floats, length: Real) -> Array:
+def _correlation(kernel: str, ln_k: Numbers, ln_nodes: Floats, length: Real) -> Array:
     xp = numpy_for(ln_k, length)
     return KERNELS[kernel]((ln_k[..., None] - ln_nodes) / xp.asarray(length), xp.exp)
 

@@ -66,9 +66,7 @@ class Spectrum(Component):
     @property
     def rough(self) -> bool:
         "Whether it may hold structure on any scale, so that a theory must average it."
-        return any(
-            is_rough(part) for part in vars(self).values() if callable(part) and not is_prior(part)
-        )
+        return any(is_rough(v) for v in vars(self).values() if callable(v) and not is_prior(v))
 
 
 def is_rough(spectrum: PowerFunction) -> bool:

@@ -171,9 +171,7 @@ class Tabulated(Spectrum):
             f"{len(k):,} rows, SHA-256 {sha256(np.r_[k, power].tobytes()).hexdigest()[:12]}, "
             f"extrapolate={extrapolate}"
         )
-        covered = np.ptp(np.log(k[[0, -1]].clip(*MEASURED_K))) / np.log(
-            MEASURED_K[1] / MEASURED_K[0]
-        )
+        covered = np.ptp(np.log(k[[0, -1]].clip(*MEASURED_K))) / np.ptp(np.log(MEASURED_K))
         self.extrapolated = (
             f"The table covers k = {k[0]:.3g} to {k[-1]:.3g}/Mpc. Of the range in ln k that the "
             f"data feel, {1 - covered:.0%} is extrapolated"

@@ -47,9 +47,7 @@ class Calibration:
         "The Kolmogorov-Smirnov p-values, the distance from the exact posteriors, and what fails."
         from scipy.stats import kstest  # slow to import
 
-        p_values = {
-            name: float(kstest(shares, "uniform").pvalue) for name, shares in self._shares().items()
-        }
+        p_values = {n: float(kstest(x, "uniform").pvalue) for n, x in self._shares().items()}
         uneven = {name: p for name, p in p_values.items() if p < MIN_P_VALUE}
         failures = [f"the ranks of {n} are not uniform (p = {p:.1g})" for n, p in uneven.items()]
         summary = {"points": len(self.truth), "draws": int(self.draws), "p_values": p_values}
@@ -71,10 +69,8 @@ class Calibration:
     def describe(self) -> str:
         "The summary in a sentence."
         summary = self.summary()
-        words = (
-            f"Validation at {len(self.truth):,} points: "
-            f"ranks and TARP have p ≥ {min(summary['p_values'].values()):.2g}"
-        )
+        least = min(summary["p_values"].values())
+        words = f"Validation at {len(self.truth):,} points: ranks and TARP have p ≥ {least:.2g}"
         exact = "; means are {rms_shift:.3f}σ (rms) from the exact ones"
         exact = exact.format(**summary["exact"]) if len(self.shift) else ""
         return f"{words}{exact}."
@@ -98,7 +94,8 @@ class Calibration:
         figure, axes = self._panels(self.names.tolist(), "test points", sharey=True)
         for ax, ranks in zip(axes, self.ranks.T, strict=False):
             ax.axhspan(*binom.interval(0.95, len(ranks), 0.1), color="0.85")
-            ax.hist(ranks, 10, (0, int(self.draws) + 1), histtype="step", color=PALETTE[0], lw=1.5)
+            edges = np.linspace(0, self.draws + 1, 11).tolist()
+            ax.hist(ranks, edges, histtype="step", color=PALETTE[0], lw=1.5)
         figure.supxlabel("rank of the truth", fontsize="medium")
         return figure
 

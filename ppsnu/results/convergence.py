@@ -91,9 +91,7 @@ def convergence_problems(parameters: Mapping[str, Json], sampler: Json) -> list[
     rhat, name = max((found["rhat"] or 1, name) for name, found in parameters.items())
     if rhat >= MAX_RHAT:
         problems.append(f"R-hat of {name} is {rhat:.3f}; {cure}")
-    ess, name = min(
-        (min(found["ess"], found["ess_tail"]), name) for name, found in parameters.items()
-    )
+    ess, name = min((min(p["ess"], p["ess_tail"]), name) for name, p in parameters.items())
     if ess < MIN_ESS:
         problems.append(f"{name} has {ess:.0f} effective samples; {cure}")
     time, name = max((found.get("autocorrelation_time", 0), n) for n, found in parameters.items())
@@ -103,9 +101,8 @@ def convergence_problems(parameters: Mapping[str, Json], sampler: Json) -> list[
             f"long, and need {MIN_TIMES}; {cure}"
         )
     if divergences := sampler.get("divergences"):
-        problems.append(
-            f"{divergences} trajectories diverged; raise target_accept_prob, or use emcee"
-        )
+        cure = "raise target_accept_prob, or use emcee"
+        problems.append(f"{divergences} trajectories diverged; {cure}")
     return problems
 
 # %% ../../nbs/07_results/03_convergence.ipynb #d8eff1c6

@@ -26,19 +26,16 @@ def describe_fit(by_data: Mapping[str, Json]) -> list[str]:
     "The same as the lines of a table, with the total."
     rows = dict(by_data)
     if len(rows) > 1:
-        columns = {
-            key: [fit[key] for fit in rows.values()] for key in ("minus_2_ln_l", "chi2", "data")
-        }
+        columns = {k: [fit[k] for fit in rows.values()] for k in ("minus_2_ln_l", "chi2", "data")}
         rows["(all)"] = {
-            key: None if None in column else sum(column) for key, column in columns.items()
+            k: None if None in column else sum(column) for k, column in columns.items()
         }
     width = max([15, *map(len, rows)])
     lines = [f"  {'':{width}}{'-2 ln L':>10}{'χ²':>10}{'data':>7}{'PTE':>9}"] if rows else []
     for name, fit in with_pte(rows).items():
         chi2, pte = (
-            ("-", "-") if fit["chi2"] is None else (f"{fit['chi2']:.2f}", f"{fit['pte']:.2g}")
+            ("-", "-") if fit["pte"] is None else (f"{fit['chi2']:.2f}", f"{fit['pte']:.2g}")
         )
-        lines.append(
-            f"  {name:{width}}{fit['minus_2_ln_l']:10.2f}{chi2:>10}{fit['data'] or '-':>7}{pte:>9}"
-        )
+        numbers = f"{fit['minus_2_ln_l']:10.2f}{chi2:>10}{fit['data'] or '-':>7}{pte:>9}"
+        lines.append(f"  {name:{width}}{numbers}")
     return lines

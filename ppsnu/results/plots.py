@@ -103,8 +103,8 @@ def plot_triangle(samples: Sequence[MCSamples], names: Sequence[str]) -> Figure:
     plotter = get_subplot_plotter(width_inch=max(3.5, 1.3 * len(names)))
     plotter.settings.axes_labelsize, plotter.settings.axes_fontsize = 14, 12
     plotter.settings.legend_fontsize = 12 + len(names)
-    for chains in samples:
-        chains.updateSettings({"fine_bins_2D": 128})  # as smooth as 256 at this size, and quicker
+    for sample in samples:
+        sample.updateSettings({"fine_bins_2D": 128})  # as smooth as 256 at this size, and quicker
     # Later contours are lines, so that they hide nothing.
     filled = [True] + [False] * (len(samples) - 1)
     plotter.triangle_plot(list(samples), list(names), filled=filled, contour_colors=PALETTE)

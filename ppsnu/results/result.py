@@ -113,8 +113,8 @@ class Result:
     @classmethod
     def of(cls, result: Result, findings: Json) -> Self:
         "`result` as this kind of report, with these `findings`, and a warning if not converged."
-        kept: Json = {f.name: getattr(result, f.name) for f in fields(cls)}
-        return cls(**kept | {"findings": findings}).warn_unless_converged()
+        kept = {f.name: getattr(result, f.name) for f in fields(cls) if f.name != "findings"}
+        return cls(**kept, findings=findings).warn_unless_converged()
 
     def describe(self) -> list[str]:
         "The `findings` in words, a line each."
@@ -123,10 +123,7 @@ class Result:
     @cached_property
     def parameters(self) -> dict[str, Json]:
         "The `mean`, `sd`, bulk `ess`, `ess_tail` and `rhat` of each parameter."
-        return {
-            name: diagnose(draws, self.weights, self._has_walkers)
-            for name, draws in self.samples.items()
-        }
+        return {n: diagnose(x, self.weights, self._has_walkers) for n, x in self.samples.items()}
 
     @property
     def _has_walkers(self) -> bool:
@@ -151,9 +148,8 @@ class Result:
     def warn_unless_converged(self) -> Self:
         "This result, after a warning if it has not converged."
         if not self.converged:
-            warnings.warn(
-                f"Not converged: {'; '.join(self.problems)}.", skip_file_prefixes=(_PACKAGE,)
-            )
+            problems = "; ".join(self.problems)
+            warnings.warn(f"Not converged: {problems}.", skip_file_prefixes=(_PACKAGE,))
         return self
 
     @property
@@ -227,7 +223,9 @@ class Result:
         lines = [f"{'':{width}}{'mean':>11}{'sd':>11}{'ESS':>8}{'R-hat':>7}  prior"]
         for name in shown:
             p, array = self.parameters[name], name.rpartition("_")[0]
-            prior = "(derived)" if name in self.derived else priors.get(name) or priors[array]
+            prior = (
+                "(derived)" if name in self.derived else priors.get(name) or priors.get(array, "")
+            )
             numbers = f"{p['mean']:11.5g}{p['sd']:11.3g}{p['ess']:8.0f}"
             numbers += f"{p['rhat']:7.3f}" if p["rhat"] else f"{'-':>7}"
             lines.append(f"{name:{width}}{numbers}  {prior}")
@@ -260,10 +258,8 @@ class Result:
         "1e9 P(k) at each node, under names that no parameter has."
         if self.spectrum is None:
             return {}
-        power, prefix = (
-            1e9 * np.asarray(REFERENCE(self.spectrum.k)) * np.exp(self.spectrum.draws),
-            "P",
-        )
+        power = 1e9 * np.asarray(REFERENCE(self.spectrum.k)) * np.exp(self.spectrum.draws)
+        prefix = "P"
         while any(re.fullmatch(rf"{prefix}_\d+", name) for name in self.samples):
             prefix += "k"
         return {f"{prefix}_{i + 1}": power[..., i] for i in range(power.shape[-1])}
@@ -298,9 +294,7 @@ class Result:
         "ArviZ's `xarray.DataTree`, resampled to equal weights. It needs the `arviz` extra."
         arviz, (chains, draws) = import_optional("arviz", extra="arviz"), self.weights.shape
         chosen = np.arange(chains)[:, None], [resample(weights, draws) for weights in self.weights]
-        posterior = {
-            n: values[chosen] for n, values in (self.samples | self._node_powers()).items()
-        }
+        posterior = {name: x[chosen] for name, x in (self.samples | self._node_powers()).items()}
         groups = {"posterior": posterior, "sample_stats": {"lp": self.log_posterior[chosen]}}
         return cast("DataTree", arviz.from_dict(groups))
 
@@ -324,9 +318,8 @@ class Result:
         "Marginal posteriors of `names`. By default those sampled, less a spectrum's many nodes."
         sampled = [name for name in self.samples if name not in self.derived]
         shown = [name for name in sampled if name not in self.hidden.get("triangle", ())]
-        check_names(
-            "parameter", names := names or shown or sampled[:5], self.samples | self._node_powers()
-        )
+        names = names or shown or sampled[:5]
+        check_names("parameter", names, self.samples | self._node_powers())
         return plot_triangle([self.to_getdist()], names)
 
     def save(self, folder: PathName, *, overwrite: bool = False, figures: bool = False) -> None:
@@ -357,9 +350,7 @@ class Result:
                 plt.close(figure)
 
     def _write(self, path: Path, files: list[str]) -> None:
-        header = {
-            f.name: getattr(self, f.name) for f in fields(self) if f.name not in _NOT_IN_HEADER
-        }
+        header = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in _APART}
         header |= {"names": list(self.samples), "files": files, "report": type(self).__name__}
         arrays = {"log_posterior": self.log_posterior, "weights": self.weights}
         arrays["samples"] = np.array(list(self.samples.values()))
@@ -382,7 +373,7 @@ def finite_or_none(ends: Iterable[float]) -> list[float | None]:
 
 
 REPORTS: dict[str, type[Result]] = {}
-_NOT_IN_HEADER = ("samples", "log_posterior", "weights", "spectrum", "calibration", "models")
+_APART = ("samples", "log_posterior", "weights", "spectrum", "calibration", "models")  # not JSON
 _PACKAGE = str(files("ppsnu"))
 
 

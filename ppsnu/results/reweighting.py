@@ -36,9 +36,8 @@ class Check:
     @property
     def passed(self) -> bool:
         "Whether the result holds under the other theory."
-        return (
-            max(map(abs, self.shifts.values())) < MAX_SHIFT and self.effective_share > MIN_EFFECTIVE
-        )
+        worst = max(map(abs, self.shifts.values()))
+        return worst < MAX_SHIFT and self.effective_share > MIN_EFFECTIVE
 
     def __repr__(self) -> str:
         name = max(self.shifts, key=lambda name: abs(self.shifts[name]))

@@ -7,7 +7,6 @@ __all__ = ['MAX_STORED', 'Chains', 'effective_size', 'tempered', 'resample', 'Wh
 
 # %% ../../nbs/06_samplers/02_chains.ipynb #e86917cf
 from dataclasses import dataclass
-from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -15,7 +14,7 @@ import numpy as np
 from jax import Array
 from scipy.special import softmax
 
-from ..core.checks import Floats, Json
+from ..core.checks import Floats, Integers, Json
 from ..core.compiling import quick_jit
 from .optimiser import LaplaceApproximation
 
@@ -51,10 +50,10 @@ def tempered(ln_weights: Floats) -> tuple[Floats, float]:
     return softmax(power * ln_weights), power
 
 
-def resample(weights: Floats, draws: int, offset: float = 0.5) -> Any:
+def resample(weights: Floats, draws: int, offset: float = 0.5) -> Integers:
     "Indices in proportion to `weights`, at evenly spaced places that begin at `offset`."
     total = np.cumsum(weights, dtype=float)
-    return np.searchsorted(total, total[-1] * (np.arange(draws) + offset) / draws)
+    return np.asarray(np.searchsorted(total, total[-1] * (np.arange(draws) + offset) / draws))
 
 # %% ../../nbs/06_samplers/02_chains.ipynb #c190a3cc
 class Whitening:

@@ -56,9 +56,8 @@ class Emcee(Sampler):
 
         size, seed, peak = target.size, check_seed(self.seed, bits=32), target.find_peak()
         walkers = 4 * max(size, 8) if self.walkers is None else self.walkers
-        walkers += (
-            check_integer("walkers", walkers, 2 * size + 2, 10_000) % 2
-        )  # halves compile once
+        check_integer("walkers", walkers, 2 * size + 2, 10_000)
+        walkers += walkers % 2  # equal halves compile once
         draws = check_integer("draws", self.draws, 10, most := MAX_STORED // (walkers * size))
         warmup = check_integer("warmup", self.warmup, 0, most)
         settings, log_density = self.settings(walkers=walkers), target.batched(2 * max(size, 8))

@@ -98,21 +98,18 @@ class Nautilus(Sampler):
                     n_eff=n_eff, discard_exploration=True, n_like_max=sampler.n_like + 1
                 )
                 checkpoint.offer(state, last=finished)
-                bar.set_postfix_str(
-                    f"sampling, N_eff = {sampler.n_eff:.0f}" if sampler.explored else "exploring",
-                    refresh=False,
+                stage = (
+                    f"sampling, N_eff = {sampler.n_eff:.0f}" if sampler.explored else "exploring"
                 )
+                bar.set_postfix_str(stage, refresh=False)
                 bar.update(sampler.n_like - bar.n)
 
         unit, ln_weights, ln_integrand = sampler.posterior()
         weights = np.exp(ln_weights - ln_weights.max())
         kept = weights > 1e-9
         x, ln_jacobian = from_cube(unit[kept])
-        evidence = {
-            "ln_evidence": float(sampler.log_z),
-            "ln_evidence_error": float(sampler.n_eff**-0.5),
-        }
+        evidence = {"ln_evidence": float(sampler.log_z)}
+        evidence["ln_evidence_error"] = float(sampler.n_eff**-0.5)
         report = {**settings, **evidence, "evaluations": int(sampler.n_like)}
-        return Chains(
-            x[None], (ln_integrand[kept] - ln_jacobian)[None], report, weights[kept][None]
-        )
+        log_densities = ln_integrand[kept] - ln_jacobian
+        return Chains(x[None], log_densities[None], report, weights[None, kept])

@@ -56,6 +56,5 @@ def convert_angle(
             return float(100 * results.cosmomc_theta())
         return float(results.get_derived_params()["thetastar"])
 
-    return angle(
-        target, root_scalar(lambda H0: angle(source, H0) - value, x0=67, x1=66, xtol=1e-4).root
-    )
+    H0 = root_scalar(lambda H0: angle(source, H0) - value, x0=67, x1=66, xtol=1e-4).root
+    return angle(target, H0)

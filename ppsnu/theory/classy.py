@@ -90,10 +90,8 @@ class Class(Solver):
         with TemporaryDirectory() as folder:
             table = Path(folder) / "power.txt"
             np.savetxt(table, np.c_[TABLE_K, np.maximum(power, 1e-20)])  # CLASS splines ln P
-            primordial = {
-                "Pk_ini_type": "external_Pk",
-                "command": f"cat {shlex.quote(str(table))} #",
-            }
+            primordial = {"Pk_ini_type": "external_Pk"}
+            primordial["command"] = f"cat {shlex.quote(str(table))} #"
             settings = class_settings(cosmology, H0) | _SPECTRA | sampling | primordial
             with _computed(settings | {"l_max_scalars": self.lmax}) as solver:
                 raw, rdrag = solver.lensed_cl(self.lmax), solver.rs_drag()

@@ -87,8 +87,7 @@ class CosmoPower(Theory):
         if cosmology.extension:
             raise ValueError(f"The network lacks {cosmology.extension}. Use ppsnu.Emulator.load().")
         limited = {
-            name: check_in_range(name, getattr(cosmology, name), *ends)
-            for name, ends in TABLE_1.items()
+            n: check_in_range(n, getattr(cosmology, n), *ends) for n, ends in TABLE_1.items()
         }
         masses = jnp.sort(jnp.array(cosmology.neutrino_masses))
         problem = (

@@ -11,7 +11,7 @@ import numpy as np
 from jax import Array
 from scipy.interpolate import make_interp_spline
 
-from ..core.checks import Floats, Real
+from ..core.checks import Floats, Numbers, Real
 
 # %% ../../nbs/04_theory/01_resolution.ipynb #11ed2bca
 def spline_matrix(nodes: Floats, points: Floats) -> Floats:
@@ -29,7 +29,7 @@ def planck_modes(ln_kd: Floats) -> Floats:
     return np.asarray(ell**2 / (1 + (ell / 1500) ** 6) + ell**2 / (1 + ell**2 / 500))
 
 
-def unresolved_chi2(ln_kd: Floats, ratio: Array | Floats, interpolated: Array | Floats) -> Array:
+def unresolved_chi2(ln_kd: Floats, ratio: Numbers, interpolated: Numbers) -> Array:
     "The χ² at stake in what a spline misses of P/P_ref, on an even grid of ln(k D*)."
     missed = (ratio - interpolated) / (ratio + 0.1)  # stays finite where P(k) is cut off
     return jnp.asarray(jnp.sum(planck_modes(ln_kd) * missed**2) * (ln_kd[1] - ln_kd[0]))

@@ -19,7 +19,7 @@ import numpy as np
 from jax import Array
 from scipy.interpolate import make_interp_spline
 
-from ..core.checks import Floats, check_integer, is_traced
+from ..core.checks import Floats, Numbers, check_integer, is_traced
 from ..core.progress import progress_bar
 from ..physics.background import Background
 from ..physics.cosmology import Cosmology
@@ -40,9 +40,8 @@ def _is_resolved(power: Floats, stride: int, top: float) -> bool:
     ln_kd, ratio = np.log(TABLE_K * DISTANCE_TO_CMB), power / np.asarray(REFERENCE(TABLE_K))
     interpolated = make_interp_spline(ln_kd[::stride], ratio[::stride], k=5)(ln_kd)
     measured = top > TABLE_K
-    return bool(
-        unresolved_chi2(ln_kd[measured], ratio[measured], interpolated[measured]) < RESOLVED
-    )
+    missed = unresolved_chi2(ln_kd[measured], ratio[measured], interpolated[measured])
+    return bool(missed < RESOLVED)
 
 
 @dataclass(frozen=True)
@@ -68,10 +67,13 @@ class Solver(Theory):
         return [(4, max(0, self.lmax - 1)), (3,)]
 
     def solve(self, cosmology: Cosmology, power: Floats, sharp: bool) -> tuple[Floats, Floats]:
-        "For P(k) on `TABLE_K`: the four spectra from l = 2 to `lmax`, and (H0, rdrag, 100 θ*)."
+        """The four spectra from l = 2 to `lmax`, and (H0, rdrag, 100 θ*), for a `cosmology`.
+
+        `power` is P(k) on `TABLE_K`, and `sharp` says whether it needs every multipole.
+        """
         raise NotImplementedError
 
-    def _run(self, cosmology: Cosmology, table: Array | Floats) -> tuple[Floats, Floats]:
+    def _run(self, cosmology: Cosmology, table: Numbers) -> tuple[Floats, Floats]:
         power = np.asarray(table)
         # Beyond k = 0.6, lensing averages what is missed.
         if not _is_resolved(power, stride=2, top=0.6):

@@ -11,13 +11,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from ..analyses.reconstruct import reconstruct
 from ..core.checks import Floats, Json, PathName, as_path, check_integer, check_seed
 from ..core.migrations import Arrays
+from ..data.bandpowers import GaussianBands
 from ..data.catalogue import dataset
 from ..emulator.emulator import Emulator
 from ..physics.cosmology import Cosmology
@@ -60,11 +61,7 @@ def fresh_points(points: int, seed: int) -> dict[str, list[Trial]]:
 
     def uniform(box: Limits) -> list[Cosmology]:
         candidates = (cosmology_at(rng.uniform(size=7), box) for _ in range(100 * points))
-        return list(
-            islice(
-                (cosmology for cosmology in candidates if omega_lambda(cosmology) > 0.1001), points
-            )
-        )
+        return list(islice(filter(lambda c: omega_lambda(c) > 0.1001, candidates), points))
 
     samples = reconstruct(seed=seed, progress=False).samples
     posterior = np.array([samples[f"z_{i}"].ravel() for i in range(1, 21)]).T
@@ -77,7 +74,7 @@ def fresh_features(points: int, seed: int) -> list[tuple[Cosmology, Feature]]:
     "The test set of sharp features."
     rng = np.random.default_rng([seed, 1])
 
-    def feature(kind: int) -> Any:
+    def feature(kind: int) -> Feature:
         amplitude, phase, share = rng.uniform([0.03, 0, 0], [0.05, 2 * np.pi, 1])
         k0, width = np.exp(rng.uniform(np.log([2e-3, 0.02]), np.log([0.15, 0.05])))
         return [
@@ -91,7 +88,7 @@ def fresh_features(points: int, seed: int) -> list[tuple[Cosmology, Feature]]:
     return [(cosmology_at(rng.uniform(size=7), FIVE_SIGMA), feature(i % 5)) for i in range(points)]
 
 
-def _spectrum(given: Floats | Spectrum) -> Any:
+def _spectrum(given: Floats | Spectrum) -> Spectrum:
     return given if isinstance(given, Spectrum) else GP(z=given)
 
 
@@ -108,7 +105,7 @@ def reference_run(cosmology: Cosmology, given: Floats | Spectrum) -> Arrays:
 # %% ../../nbs/11_training/07_accuracy.ipynb #1a5fa007
 def errors(ours: Prediction, theirs: Prediction) -> dict[str, float]:
     "How far `ours` is from `theirs`."
-    planck: Any = dataset("planck_ttteee")
+    planck = cast(GaussianBands, dataset("planck_ttteee"))
     ell, cosmic_variance = ours.ell, np.sqrt(2 / (2 * ours.ell + 1))
     tt, ee, pp, H0, rdrag = (
         abs(np.asarray(getattr(ours, name)) / np.asarray(getattr(theirs, name)) - 1)
@@ -130,12 +127,10 @@ def standard_tests(points: int, seed: int) -> Json:
     return fresh_points(points, seed) | {"sharp features": fresh_features(points // 5, seed)}
 
 
-def record(errors: Mapping[str, Any], asked: int) -> Json:
+def record(errors: Mapping[str, Floats | list[float]], asked: int) -> Json:
     "What an emulator stores of its `errors` at those of `asked` points where CAMB worked."
     points = len(next(iter(errors.values())))
-    spread = {
-        name: np.percentile(values, [50, 95, 99, 100]).tolist() for name, values in errors.items()
-    }
+    spread = {name: np.percentile(x, [50, 95, 99, 100]).tolist() for name, x in errors.items()}
     return {"points": points, "camb_failures": asked - points, "errors": spread}
 
 
@@ -147,7 +142,7 @@ def measure(emulator: Emulator, sets: Json, folder: Path, seed: int, **options: 
         rows = []
         for (cosmology, given), run in zip(tests, runs, strict=True):
             if run:
-                ours, reference = emulator(cosmology, _spectrum(given)), dict[str, Any](run)
+                ours, reference = emulator(cosmology, _spectrum(given)), cast(Json, run)
                 rows.append(errors(ours, Prediction(ell=ours.ell, **reference)))
         found = {key: [row[key] for row in rows] for key in rows[0]}
         accuracy[name] = record(found, len(tests)) | {"seed": seed}
@@ -193,13 +188,10 @@ def train(
 
     path = check_not_overwriting(folder / "emulator.npz", overwrite)
     cosmologies = design(runs)
-    kernels = run_all(
-        training_run, [(cosmology,) for cosmology in cosmologies], folder / "kernels", **options
-    )
+    kernels = run_all(training_run, list(zip(cosmologies)), folder / "kernels", **options)
     growth = [(index, cosmology, 160) for index, cosmology in enumerate(cosmologies[: runs // 6])]
-    emulator = fit_emulator(
-        cosmologies, kernels, run_all(growth_run, growth, folder / "growth", **options)
-    )
+    growth_runs = run_all(growth_run, growth, folder / "growth", **options)
+    emulator = fit_emulator(cosmologies, kernels, growth_runs)
     emulator = remove_aliasing(
         emulator, *run_all(every_multipole_run, [(ANCHOR,)], folder / "anchor", **options)
     )

@@ -58,16 +58,9 @@ def train_extension(
     check_seed(seed)
     folder = as_path(folder)
 
-    path, cosmologies = (
-        check_not_overwriting(folder / "emulator.npz", overwrite),
-        extension_design(name, runs),
-    )
-    kernels = run_all(
-        training_run,
-        [(cosmology,) for cosmology in cosmologies],
-        folder / f"{name}-kernels",
-        **options,
-    )
+    path = check_not_overwriting(folder / "emulator.npz", overwrite)
+    cosmologies = extension_design(name, runs)
+    kernels = run_all(training_run, list(zip(cosmologies)), folder / f"{name}-kernels", **options)
     emulator = with_extension(base or Emulator.load(), cosmologies, kernels)
     tests = extension_tests(emulator, name, points, seed)
     accuracy = measure(emulator, tests, folder / f"tests-{runs}-{points}-{seed}", seed, **options)

@@ -8,7 +8,6 @@ __all__ = ['extended_at', 'extension_design', 'with_extension']
 # %% ../../nbs/11_training/06_extensions.ipynb #f532117b
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.stats import qmc
@@ -72,7 +71,7 @@ def with_extension(
             x, (missed - missed[0], true_shapes - shapes), nodes, np.ones(len(x)), 5, (70, 80)
         )
 
-    early: Any = np.r_[:EARLY, len(VARIABLES) : x.shape[1]]
+    early = [*range(EARLY), *range(len(VARIABLES), x.shape[1])]
     fit = fit_polynomial(x[:, early], ln_recombination(runs) - emulator.recombination(x), 50)
     extension = Extension(
         ranges,

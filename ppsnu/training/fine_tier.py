@@ -88,10 +88,8 @@ def with_fine_tier(
     emulator: Emulator, cosmologies: Sequence[Cosmology], runs: Sequence[Arrays]
 ) -> Emulator:
     "`emulator`, with the fine tier that these `runs` give."
-    smooth, pp = (
-        emulator.smooth,
-        np.asarray(emulator.evaluate(ANCHOR, REFERENCE)[0].coefficients["pp"]),
-    )
+    smooth = emulator.smooth
+    pp = np.asarray(emulator.evaluate(ANCHOR, REFERENCE)[0].coefficients["pp"])
     lensing = Lensing.build(FINE_NODES, smooth.potential_nodes, tail_shapes(), widest=0.5)
     lensed = _lensing_matrices(lensing, pp)
     weak = (_lensing_matrices(lensing, pp / 50) - np.eye(len(FINE_NODES))) * 50

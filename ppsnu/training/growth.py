@@ -8,7 +8,6 @@ __all__ = ['GROWTH_L', 'random_ln_ratio', 'boosts', 'growth_run', 'fit_growth']
 # %% ../../nbs/11_training/03_growth.ipynb #01835489
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 import camb
 import jax
@@ -65,10 +64,10 @@ def boosts(cosmology: Cosmology, ln_ratios: Floats) -> tuple[Floats, float]:
     chi = distance * (np.arange(300) + 0.5) / 300
     limber_k = (GROWTH_L[:, None] + 0.5) / chi
 
-    def along_sight(table: Floats) -> Any:
-        return RectBivariateSpline(chi_of_z, np.log(k), table).ev(chi, np.log(limber_k))
+    def along_sight(table: Floats) -> Floats:
+        return np.asarray(RectBivariateSpline(chi_of_z, np.log(k), table).ev(chi, np.log(limber_k)))
 
-    def nonlinear_factor() -> Any:
+    def nonlinear_factor() -> Floats:
         linear = results.get_linear_matter_power_spectrum(**units)[2]
         ratio = results.get_nonlinear_matter_power_spectrum(**units)[2] / linear
         return np.where(chi < chi_of_z[-1], along_sight(np.sqrt(ratio)) ** 2, 1)

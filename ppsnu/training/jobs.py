@@ -14,7 +14,6 @@ from contextlib import ExitStack
 from hashlib import sha256
 from multiprocessing import get_context, parent_process
 from threading import Thread
-from typing import Any
 
 import camb
 import jax
@@ -28,7 +27,7 @@ from ..theory.camb import TRAINING_CAMB
 from ..theory.solver import ONE_AT_A_TIME
 
 # %% ../../nbs/11_training/01_jobs.ipynb #71407ad7
-def _fingerprint(arguments: tuple[Any, ...]) -> str:
+def _fingerprint(arguments: tuple[object, ...]) -> str:
     leaves = [np.ravel(leaf) for leaf in jax.tree.leaves(arguments)]
     numbers = np.hstack(leaves).astype(np.float32)  # blind to rounding
     return sha256(repr(TRAINING_CAMB.describe()).encode() + numbers.tobytes()).hexdigest()
@@ -47,14 +46,14 @@ def _start_worker() -> None:
     Thread(target=follow_parent, daemon=True).start()
 
 
-def _in_turn(job: Callable[..., Arrays], *arguments: Any) -> Arrays:
+def _in_turn(job: Callable[..., Arrays], *arguments: object) -> Arrays:
     with ONE_AT_A_TIME:
         return job(*arguments)
 
 
 def run_all(
     job: Callable[..., Arrays],
-    arguments: Sequence[tuple[Any, ...]],
+    arguments: Sequence[tuple[object, ...]],
     folder: PathName,
     workers: int | None = None,
     progress: bool = True,

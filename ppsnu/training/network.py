@@ -8,34 +8,30 @@ __all__ = ['HIDDEN', 'LEARNING_RATES', 'BATCH', 'PATIENCE', 'fit_network']
 # %% ../../nbs/11_training/10_network.ipynb #c33a12f9
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from ..core.checks import Floats, Json, import_optional
+from ..core.checks import Flags, Floats, Json, import_optional
 from ..core.migrations import Arrays
 from ..core.progress import progress_bar
 
 # %% ../../nbs/11_training/10_network.ipynb #535f484d
 HIDDEN = (512, 512, 512, 512)
 type Weights = dict[str, Array]
+type Pair = Sequence[Array]  # inputs and outputs
 
 
 def _initial(sizes: Sequence[int], rng: np.random.Generator) -> Weights:
     weights: Json = {}
     for i, (before, after) in enumerate(pairwise(sizes)):
-        weights |= {
-            f"W_{i}": rng.normal(0, 0.3 / before**0.5, (before, after)),
-            f"b_{i}": np.zeros(after),
-        }
+        weights[f"W_{i}"] = rng.normal(0, 0.3 / before**0.5, (before, after))
+        weights[f"b_{i}"] = np.zeros(after)
         if i < len(sizes) - 2:
-            weights |= {
-                f"alphas_{i}": rng.normal(size=after),
-                f"betas_{i}": rng.normal(0, 0.3, after),
-            }
+            weights[f"alphas_{i}"] = rng.normal(size=after)
+            weights[f"betas_{i}"] = rng.normal(0, 0.3, after)
     return {name: jnp.asarray(weight, "float32") for name, weight in weights.items()}
 
 
@@ -55,7 +51,7 @@ LEARNING_RATES, BATCH, PATIENCE = (1e-2, 1e-3, 1e-4, 1e-5, 1e-6), 1024, 100
 def fit_network(
     inputs: Floats,
     spectra: Floats,
-    held_out: Any,
+    held_out: Flags,
     *,
     epochs: int = 1500,
     hidden: Sequence[int] = HIDDEN,
@@ -79,15 +75,21 @@ def fit_network(
     adam, size = optax.scale_by_adam(), len(training[0])
 
     def loss(weights: Weights, x: Array, y: Array) -> Array:
-        return jnp.sqrt(
-            jnp.mean(((_forward(weights, x) - y) * arrays["features_std"].astype("float32")) ** 2)
-        )
+        errors = (_forward(weights, x) - y) * arrays["features_std"].astype("float32")
+        return jnp.sqrt(jnp.mean(errors**2))
 
     @jax.jit
     def epoch(
-        weights: Weights, state: Any, rate: Array, batches: Array, training: Any, validation: Any
-    ) -> Any:
-        def step(carried: Any, rows: Array) -> tuple[Any, Array]:
+        weights: Weights,
+        state: object,
+        rate: Array,
+        batches: Array,
+        training: Pair,
+        validation: Pair,
+    ) -> tuple[Weights, object, Array]:
+        def step(
+            carried: tuple[Weights, object], rows: Array
+        ) -> tuple[tuple[Weights, object], Array]:
             value, gradient = jax.value_and_grad(loss)(
                 carried[0], *(array[rows] for array in training)
             )

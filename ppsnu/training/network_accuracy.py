@@ -9,7 +9,7 @@ __all__ = ['temperature_d2', 'spectra_from', 'measure_network', 'train_network']
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
 
 import jax
 import numpy as np
@@ -24,6 +24,7 @@ from ppsnu.core.checks import (
     import_optional,
 )
 from ..core.storage import write
+from ..data.bandpowers import GaussianBands
 from ..data.catalogue import dataset
 from ..theory.camb import TRAINING_CAMB
 from ..theory.cosmopower import TABLE_1, CosmoPower
@@ -42,7 +43,7 @@ from .runs import MAX_RUNS
 # %% ../../nbs/11_training/11_network_accuracy.ipynb #eff0dfc9
 def temperature_d2(ours: Floats, theirs: Floats) -> Floats:
     "d² between rows of D_l, in the bins of planck_tt and lowl_tt_gauss."
-    sets: list[Any] = [dataset(name) for name in ("planck_tt", "lowl_tt_gauss")]
+    sets = [cast(GaussianBands, dataset(name)) for name in ("planck_tt", "lowl_tt_gauss")]
     windows = [data.whitening @ data.windows["tt"] for data in sets]
     white = np.hstack([(ours - theirs)[:, : w.shape[1]] @ w.T for w in windows])
     return np.asarray(np.sum(white**2, axis=1))
@@ -59,9 +60,8 @@ def spectra_from(
         for cosmology, z in design
     ]
     failed = np.full((SPECTRA_PER_RUN, 2507), np.nan, "float32")
-    return np.vstack(inputs), np.vstack(
-        [spectra_of(run).astype("float32") if run else failed for run in runs]
-    )
+    spectra = [spectra_of(run).astype("float32") if run else failed for run in runs]
+    return np.vstack(inputs), np.vstack(spectra)
 
 
 def _record(ours: Floats, theirs: Floats) -> Json:

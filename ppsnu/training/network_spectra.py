@@ -54,9 +54,8 @@ def _solve(cosmology: Cosmology, power: Floats) -> tuple[camb.CAMBdata, Floats]:
 def _lensing(ell: tuple[float, ...]) -> tuple[Lensing, Floats]:
     "The lensing of spectra at `ell`, and the matrix that takes the potential to its own nodes."
     nodes = np.geomspace(2, ell[-1], 32)
-    return Lensing.build(np.array(ell), nodes, tail_shapes()), potential_matrix(
-        np.array(ell), nodes
-    )
+    lensing = Lensing.build(np.array(ell), nodes, tail_shapes())
+    return lensing, potential_matrix(np.array(ell), nodes)
 
 
 @jax.jit
@@ -71,9 +70,8 @@ def transfer_run(cosmology: Cosmology, z: Floats) -> Arrays:
     except camb.CAMBError, camb.CAMBValueError:
         return {}
     ell, kernels = transfer_kernels(results)
-    kernels[3] *= (
-        results.get_lens_potential_cls(int(ell[-1]))[ell.astype(int), 0] / kernels[3].sum(1)
-    )[:, None]
+    potential = results.get_lens_potential_cls(int(ell[-1]))[ell.astype(int), 0]
+    kernels[3] *= (potential / kernels[3].sum(1))[:, None]
     lensing, to_potential_nodes = _lensing(tuple(ell))
 
     def ln_lensed(ratio: Floats) -> Floats:
@@ -81,18 +79,16 @@ def transfer_run(cosmology: Cosmology, z: Floats) -> Arrays:
         return np.asarray(np.log(lensing(tt, te, ee, to_potential_nodes @ pp)[0]))
 
     k = np.exp(RUN_LN_KD) / (1e3 * results.get_derived_params()["DAstar"])
-    changes = np.array([ln_lensed(ratio) for ratio in np.asarray(_ratios(z, k))]) - ln_lensed(
-        np.ones(len(k))
-    )
+    changes = np.array([ln_lensed(ratio) for ratio in np.asarray(_ratios(z, k))])
+    changes -= ln_lensed(np.ones(len(k)))
     single = {"reference": reference.astype(np.float32), "ln_ratios": changes.astype(np.float32)}
     return {"ell": ell} | single
 
 
 def spectra_of(run: Arrays) -> Floats:
     "The lensed D_l of a `transfer_run`, at every multipole."
-    return np.asarray(
-        run["reference"] * np.exp(run["ln_ratios"] @ _to_every_multipole(tuple(run["ell"])))
-    )
+    ln_ratios = run["ln_ratios"] @ _to_every_multipole(tuple(run["ell"]))
+    return np.asarray(run["reference"] * np.exp(ln_ratios))
 
 
 @cache

@@ -8,13 +8,12 @@ __all__ = ['BOX', 'MAX_RUNS', 'RUN_LN_KD', 'RUN_K', 'ANCHOR', 'cosmology_at', 'o
 
 # %% ../../nbs/11_training/02_runs.ipynb #0625463f
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import camb
 import numpy as np
 from scipy.stats import qmc
 
-from ..core.checks import Floats, check_integer
+from ..core.checks import Flags, Floats, Integers, check_integer
 from ..core.migrations import Arrays
 from ..physics.background import T_CMB
 from ..physics.cosmology import Cosmology
@@ -62,7 +61,7 @@ def omega_lambda(cosmology: Cosmology) -> float:
 MAX_RUNS = 5000
 
 
-def is_near_planck(index: Any) -> Any:
+def is_near_planck(index: int | Integers) -> bool | Flags:
     "Whether the run with this index is one of those near Planck."
     return index % 3 == 2
 
@@ -79,9 +78,7 @@ def _sequence(
 def design(runs: int) -> list[Cosmology]:
     "The cosmologies of the first `runs` training runs."
     check_integer("runs", runs, 12, MAX_RUNS)
-    whole = (
-        cosmology for cosmology in _sequence(BOX, 0, lean=0.6) if omega_lambda(cosmology) > 0.07
-    )
+    whole = (c for c in _sequence(BOX, 0, lean=0.6) if omega_lambda(c) > 0.07)
     near = _sequence(_NEAR_PLANCK, 1, lean=0)
     return [next(near if is_near_planck(index) else whole) for index in range(runs)]
 
@@ -98,7 +95,7 @@ def _quadrature(k: Floats) -> Floats:
     return np.asarray(np.convolve(steps, [0.5, 0.5]) + correction)
 
 
-def transfer_kernels(results: Any, ln_kd: Floats = RUN_LN_KD) -> tuple[Floats, Floats]:
+def transfer_kernels(results: camb.CAMBdata, ln_kd: Floats = RUN_LN_KD) -> tuple[Floats, Floats]:
     "CAMB's multipoles, and for each spectrum the matrix from P/P_ref at `ln_kd` to D_l."
     transfers = results.get_cmb_transfer_data()
     ell, k = transfers.L.astype(float)[:, None], transfers.q
@@ -131,6 +128,5 @@ ANCHOR = Cosmology(ombh2=0.0224, omch2=0.12, H0=67.4, tau=0.054)
 
 def every_multipole_run(cosmology: Cosmology) -> Arrays:
     "The lensed spectra of the reference power law, with no interpolation in l."
-    return {
-        "spectra": TRAINING_CAMB.solve(cosmology, np.asarray(REFERENCE(TABLE_K)), sharp=True)[0]
-    }
+    spectra, _ = TRAINING_CAMB.solve(cosmology, np.asarray(REFERENCE(TABLE_K)), sharp=True)
+    return {"spectra": spectra}

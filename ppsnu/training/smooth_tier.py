@@ -10,7 +10,6 @@ __all__ = ['LN_KD', 'level_and_shape', 'fit_response', 'tail_shapes', 'places', 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -92,10 +91,12 @@ def tail_shapes() -> Floats:
     return camb_template()[:, :4088]
 
 
-def places(cosmologies: Sequence[Cosmology], runs: Sequence[Arrays], ranges: Floats) -> Any:
+def places(cosmologies: Sequence[Cosmology], runs: Sequence[Arrays], ranges: Floats) -> Floats:
     "Where each run lies in the cube."
-    values = [variables(c, run["thetastar"]) for c, run in zip(cosmologies, runs, strict=True)]
-    return to_cube(np.array(values), ranges)
+    values = [
+        variables(c, float(run["thetastar"])) for c, run in zip(cosmologies, runs, strict=True)
+    ]
+    return np.asarray(to_cube(np.array(values), ranges))
 
 
 def ln_recombination(runs: Sequence[Arrays]) -> Floats:
