@@ -29,7 +29,8 @@ def test_a_stored_result_gives_the_summary_that_was_written_with_it(folder):
     for name, parameter in written["parameters"].items():
         # Before format 3, ess and rhat were not rank-normalised.
         for key in parameter if "ess_tail" in parameter else ("mean", "sd"):
-            assert summary["parameters"][name][key] == pytest.approx(parameter[key], rel=1e-9)
+            value, stored = summary["parameters"][name][key], parameter[key]
+            assert value == (None if stored is None else pytest.approx(stored, rel=1e-9))
     for key, values in written.get("spectrum", {}).items():
         assert_allclose(summary["spectrum"][key], values, rtol=1e-9)
     assert summary.keys() >= written.keys()
