@@ -22,7 +22,7 @@ LINES = sorted(
 
 def test_every_command_has_an_example():
     commands = {line.split()[1] for line in LINES}
-    assert commands == {"reconstruct", "hierarchy", "fit", "scan", "train"}
+    assert commands == {"reconstruct", "hierarchy", "sample", "fit", "scan", "train"}
 
 
 @pytest.mark.parametrize("line", LINES)

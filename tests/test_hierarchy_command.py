@@ -123,7 +123,7 @@ def test_low_l_polarisation_replaces_the_tau_prior(data_files):
         ("hierarchy --splittings nufit", "Did you mean 'nufit-6.1'"),
         ("hierarchy --check 0", "--check = 0 must be"),
         ("hierarchy --prior tau", "NAME=LOW:HIGH"),
-        ("hierarchy --data planck_tt --prior omk=-0.1:0.1", "universe is flat"),
+        ("hierarchy --data planck_tt --prior omkk=-0.1:0.1", "Did you mean 'omk'"),
         ("hierarchy --data planck_tt planck_ttteee", "not independent"),
         ("hierarchy --data planck_tt --sampler nautilus --draws 10", "Unknown option of nautilus"),
         ("reconstruct --data planck_tt lowl_ee --tau-prior 2018", "--reuse-tau"),

@@ -129,7 +129,6 @@ def test_a_run_killed_while_saving_leaves_nothing_that_loads(command, tmp_path):
         ("--sampler nut", "Did you mean 'nuts'"),
         ("--seed -1", "seed = -1"),
         ("--emulator absent.npz", "absent.npz"),
-        ("--data lowl_tt_gauss", "presses on the emulator's box"),
     ],
 )
 def test_bad_input_is_named(arguments, cause, tmp_path, capsys):

@@ -39,12 +39,10 @@ def test_a_killed_run_resumes_to_the_same_answer_and_is_validated(
     ("arguments", "cause"),
     [
         ("--validate", "--validate needs --method snle"),
-        ("--solver camb", "--solver needs --method snle"),
         ("--method snle --free w0 wa", "--free needs the explicit method"),
         ("--method snle --check", "--check needs the explicit method"),
         ("--method snle --f-sky 0.5", "takes f_sky"),
-        ("--free w0 nnu --data planck_tt", "not w0wa+nnu"),
-        ("--free neff --data planck_tt", "Choose from w0, wa, nnu"),
+        ("--free neff --data planck_tt", "It is called nnu"),
         ("--data lowl_ee:2-10", "cannot be cut"),
         ("--data planck_tt:3000-4000", "No bin"),
     ],

@@ -49,7 +49,8 @@ def test_a_stored_ordering_gains_its_report_and_its_floors():
 
 
 def test_every_version_of_every_format_has_a_file_here():
-    found = {("summary", 1), ("emulator", 1)}  # of every result, and made below
+    # The first is in every result, the second is made below, and the third is only a cache.
+    found = {("summary", 1), ("emulator", 1), ("solver run", 1)}
     for path in [*STORED.rglob("*.npz"), *Path(pn.__file__).parent.rglob("*.npz")]:
         header = json.loads(np.load(path)["header"].tobytes())
         assert read(path, header["kind"])[1]

@@ -93,6 +93,7 @@ def fit(
     """
     sets, priors = combine_with_cmb(data), dict(priors or {})
     model = Model(spectrum, sets, priors, theory, derived=derived, reuse_tau=reuse_tau)
+    model.family.progress = progress = options.get("progress", True)
     sampler = sampler or ("nautilus" if model.multimodal else "importance")
     check_names("sampler for a fit", [sampler], ("importance", "nautilus"))
     shared = {n: prior for n, prior in priors.items() if n not in as_component(spectrum).declared()}
@@ -103,10 +104,15 @@ def fit(
         return chains, (best := model.best_fit(chains)), _band_powers(model, best)
 
     with ThreadPoolExecutor(1) as pool:  # the two compile side by side
-        waiting = pool.submit(fitted, baseline, "importance")
+        waiting = pool.submit(fitted, baseline, "importance", progress=progress)
         chains, best, bands = fitted(model, sampler, **options)
         result = model.with_band(model.result_of(chains, best))
         plain_chains, plain, plain_bands = waiting.result()
+    if baseline.theory.differentiable and not model.theory.differentiable:  # like with like
+        baseline.use(model.theory)
+        plain_chains, plain, plain_bands = fitted(baseline, "importance", progress=progress)
+    if problem := plain_chains.report.get("solver", {}).get("problem"):
+        raise ValueError(f"There is no comparison, since for the power law {problem}.")
 
     ours, theirs = chains.report, plain_chains.report
     words, changes = baseline.parameters.describe()["priors"], best.chi2_by_data.items()

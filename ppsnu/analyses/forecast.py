@@ -186,7 +186,8 @@ def forecast(
     model = Posterior(spectrum, sets, settings | dict(priors or {}), theory)
     if not model.theory.differentiable:
         raise ValueError(
-            f"{type(model.theory).__name__} has no gradients. Forecast with the emulator."
+            f"This model needs {type(model.theory).__name__}, which has no gradients. Forecast "
+            "within what the emulator covers."
         )
     parameters = model.parameters
     parameters.priors.validate(point := model.start() | dict(truth or {}))

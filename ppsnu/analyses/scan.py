@@ -25,13 +25,14 @@ from ..core.compiling import in_batches, quick_jit
 from ..core.parameters import Setting
 from ..data.bandpowers import Measurement, measurements
 from ..data.catalogue import Data, combine_with_cmb
+from ..emulator.emulator import Emulator
 from ..inference.model import Model
 from ..inference.posterior import DerivedFunctions, Posterior
 from ..inference.priors import Point
 from ..physics.prediction import Prediction
 from ..primordial.features import LinearOscillation, LogOscillation
 from ..primordial.power_law import PowerLaw
-from ..theory.base import Theory
+from ..theory.base import Theory, as_theory
 
 # %% ../../nbs/10_analyses/09_scan.ipynb #942841e4
 class Search:
@@ -172,6 +173,8 @@ def scan(
     check_integer("skies", skies, 20, 100_000)
 
     measurements(sets)
+    if not (theory := Emulator.load() if theory is None else as_theory(theory)).differentiable:
+        raise ValueError("A scan needs the emulator. Scan with that, then fit the best frequency.")
     baseline = Model(PowerLaw(), sets, priors, theory, derived=derived, reuse_tau=reuse_tau)
     with ThreadPoolExecutor(1) as pool:  # the two compile side by side
         waiting = pool.submit(

@@ -22,6 +22,7 @@ from ..core.compiling import compiled, in_batches, quick_jit
 from ..core.parameters import Setting
 from ..data.catalogue import Data, combine, combine_with_cmb
 from ..emulator.response import mass_spread
+from ..emulator.emulator import Emulator
 from ..implicit.compression import Compression, goodness_of_fit, score_compression
 from ..implicit.simulator import Simulated, Simulator
 from ..inference.posterior import DerivedFunctions
@@ -63,7 +64,8 @@ class OrderingProblem:
             raise ValueError("SNLE takes a prior on theta_star_100, not on H0.")
         sets, by_ordering = combine(data), mass_priors(mass_prior, lightest_min)
         model = partial(ordering_model, priors=priors, splittings=splittings, reuse_tau=reuse_tau)
-        emulator = theory if theory is None or as_theory(theory).differentiable else None
+        theory = Emulator.load() if theory is None else as_theory(theory)
+        emulator = theory if theory.differentiable else Emulator.load()
         explicit = combine_with_cmb(data for data in sets if not isinstance(data, Simulated))
         setup: Json = {"theory": emulator, "derived": derived}
         self.models = [model(explicit, *pair, **setup) for pair in by_ordering.items()]
@@ -74,7 +76,7 @@ class OrderingProblem:
         self.simulator = Simulator(simulated)
         self._emulated = self.simulator
         if theory is not emulator:
-            self._emulated = Simulator(model(sets, None, mass))
+            self._emulated = Simulator(model(sets, None, mass, theory=emulator))
         self.names = [*(name for name in self.simulator.names if name not in mass), *mass]
         words = MASS_PRIORS[mass_prior].format(lightest_min)
         self.settings = simulated.settings() | {"mass_prior": words}

@@ -44,13 +44,15 @@ def numpy_for(*values: object) -> ModuleType:
     return jnp if is_traced(*values) else np
 
 
-def check_value[Value](value: Value, ok: ArrayLike, problem: Callable[[], str]) -> Value:
-    "`value` if all of `ok` holds. If not, NaN when traced and `ValueError(problem())` otherwise."
+def check_value[Value](
+    value: Value, ok: ArrayLike, problem: Callable[[], str], error: type[ValueError] = ValueError
+) -> Value:
+    "`value` if all of `ok` holds. If not, NaN when traced and `error(problem())` otherwise."
     if not is_traced(ok) and np.all(ok):
         return value
     if is_traced(value, ok):
         return cast(Value, jnp.where(jnp.all(ok), cast(Array, value), jnp.nan))
-    raise ValueError(problem())
+    raise error(problem())
 
 # %% ../../nbs/00_core/01_checks.ipynb #f399e812
 def check_number(name: str, value: object, low: float, high: float, fix: str) -> Real:

@@ -35,6 +35,9 @@ class Component(eqx.Module):
 
     HINTS: ClassVar[Mapping[str, str]] = {}  # for names that are not misspelt, but are not taken
 
+    # Equinox would build a module for each method that is looked up, which is slow outside jit.
+    __getattribute__ = object.__getattribute__
+
     def __new__(cls, *_: object, **values: object) -> Self:
         if values and (names := _argument_names(cls)):
             check_names("parameter", values, names, cls.HINTS)
@@ -53,7 +56,7 @@ class Component(eqx.Module):
     @classmethod
     def declared_fields(cls) -> dict[str, Parameter]:
         "The parameters that this class declares, by name."
-        return {f.name: f.metadata["parameter"] for f in fields(cls) if "parameter" in f.metadata}
+        return dict(_declared_fields(cls))
 
     def own(self) -> dict[str, Parameter]:
         "Its parameters, without those of its parts."
@@ -95,12 +98,13 @@ class Component(eqx.Module):
 
     def numbers(self) -> dict[str, Real]:
         "The value of each of its own parameters, for use outside a model."
-        own, given, numbers = self.own(), self._given(), dict[str, Setting]()
-        for name in with_defaults(own, given):
-            if is_prior(given[name]) or (given[name] is None and own[name].default is None):
+        own, given = self.own(), self._given()
+        numbers = {name: given[name] for name in with_defaults(own, given)}
+        for name, value in numbers.items():
+            if is_prior(value) or (value is None and own[name].default is None):
                 raise ValueError(f"{name} is a prior. Use it in a Model, or give it a number.")
-            unset = given[name] is None
-            numbers[name] = np.full(self.shape(name), own[name].default) if unset else given[name]
+            if value is None:
+                numbers[name] = np.full(self.shape(name), own[name].default)
         return numbers
 
     def at(self, values: Mapping[str, Setting]) -> Self:
@@ -126,6 +130,11 @@ class Component(eqx.Module):
         values |= self._parts() | self._given()
         described = {name: describe(value) for name, value in values.items() if value is not None}
         return {"kind": type(self).__name__} | described
+
+
+@cache
+def _declared_fields(cls: type) -> dict[str, Parameter]:
+    return {f.name: f.metadata["parameter"] for f in fields(cls) if "parameter" in f.metadata}
 
 
 @cache

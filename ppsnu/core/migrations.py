@@ -100,7 +100,7 @@ MIGRATIONS: dict[str, list[Callable[[Json, Arrays], None]]] = {
     "emulator": [_no_extensions],
     "result": [_only_additions, _list_files, _describe_columns],
     "checkpoint": [_split_atmospheric],
-    **{kind: [] for kind in ("data", "network", "training run", "summary")},
+    **{kind: [] for kind in ("data", "network", "training run", "solver run", "summary")},
 }
 FORMATS = {kind: 1 + len(steps) for kind, steps in MIGRATIONS.items()}
 

@@ -40,7 +40,15 @@ from ..physics.needs import LMAX, Needs
 from ..physics.prediction import RECOMBINATION, SPECTRA, Basis, Prediction
 from ..primordial.power_law import REFERENCE, PowerLaw
 from ..primordial.spectrum import PowerFunction, is_rough, tabulate
-from ..theory.base import USE_CAMB, Inputs, Limits, Theory, Unresolved, check_in_range
+from ppsnu.theory.base import (
+    USE_CAMB,
+    Inputs,
+    Limits,
+    OutsideRange,
+    Theory,
+    Unresolved,
+    check_in_range,
+)
 from ppsnu.theory.resolution import (
     DISTANCE_TO_CMB,
     RESOLVED,
@@ -69,7 +77,7 @@ def _share_of_reach(tier: Tier, ratio: Array) -> Array:
         )
 
     share: Array = numpy_for(shares).abs(shares).max()
-    return check_value(share, share <= 1, problem)
+    return check_value(share, share <= 1, problem, OutsideRange)
 
 # %% ../../nbs/05_emulator/06_emulator.ipynb #806f46b6
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,7 +120,8 @@ class Emulator(Theory):
         if not needs.spectra:
             return _Recombination(emulator)
         if (missed := unresolved(emulator)) >= NEGLIGIBLE and emulator.fine:
-            return _Sharp(emulator, confined=missed >= RESOLVED).bind(needs, cosmology, unresolved)
+            confined = missed >= RESOLVED and bool(self.box)
+            return _Sharp(emulator, confined).bind(needs, cosmology, unresolved)
         return Theory.bind(emulator, needs, cosmology, lambda _: missed)
 
     def _with_extension(self, cosmology: Cosmology) -> Emulator:
@@ -120,7 +129,7 @@ class Emulator(Theory):
             return self
         if wanted not in self.extensions:
             has = " or ".join(self.extensions) or self.extends or "ΛCDM alone"
-            raise ValueError(
+            raise OutsideRange(
                 f"This emulator has {has}, and not {wanted or 'plain ΛCDM'}. " + USE_CAMB
             )
         if wanted not in self._extended:
@@ -209,8 +218,9 @@ class Emulator(Theory):
         prediction, inputs, x, distance = self._background(cosmology, self.box)
         ratio_at = partial(self._ratio, spectrum, distance=distance)
         ratio = fine.read(ratio_at, is_rough(spectrum)) if fine else ratio_at(self.smooth.ln_kd)
-        smooth_part = jnp.matmul(fine.to_smooth, ratio) if fine else ratio
-        inputs[_AMPLITUDE] = _share_of_reach(self.smooth, smooth_part)
+        if self.box:  # without one it limits nothing
+            smooth_part = jnp.matmul(fine.to_smooth, ratio) if fine else ratio
+            inputs[_AMPLITUDE] = _share_of_reach(self.smooth, smooth_part)
         guard = 0 * sum(inputs.values())  # NaN if a traced point is outside
         at_nodes = self._spectra(fine, x, cosmology.tau, ratio, guard)
         spectra = dict(zip(SPECTRA, at_nodes, strict=True))

@@ -62,6 +62,7 @@ class Coordinates:
             return self.posterior.theory.hubble(cosmology)
 
         H0, slope = jax.jvp(hubble, (jnp.asarray(angle),), (jnp.ones(()),))
+        point |= {"theta_star_100": angle} if self.posterior.theory.takes_angle else {}
         return {**point, "H0": H0}, jnp.log(slope)
 
     def _log_density(self, x: Array, jacobian_power: float) -> tuple[Array, Array]:

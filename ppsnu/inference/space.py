@@ -6,7 +6,7 @@
 __all__ = ['BBN', 'ParameterSpace']
 
 # %% ../../nbs/08_inference/02_space.ipynb #b9dfdec6
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import replace
 from functools import reduce
 from operator import or_
@@ -18,6 +18,7 @@ import numpyro.distributions as dist
 from ..core.checks import Json, check_names
 from ..core.components import Component, describe
 from ppsnu.core.parameters import (
+    DefaultUniform,
     Parameter,
     Setting,
     describe_setting,
@@ -35,7 +36,7 @@ from ..physics.masses import Masses
 from ..physics.needs import Needs
 from ..physics.neutrinos import PDG_2024, Splittings
 from ..primordial.spectrum import PowerFunction, as_component, spectrum_at
-from ..theory.base import Limits
+from ..theory.base import Limits, OutsideRange
 
 # %% ../../nbs/08_inference/02_space.ipynb #b408b466
 BBN = dist.Normal(0.02218, 0.00055)  # Schöneberg 2024, arXiv:2401.15054
@@ -92,6 +93,7 @@ class ParameterSpace:
         needs: Needs,
         ordering: str | None = None,
         splittings: Splittings | str = PDG_2024,
+        declare: Callable[[Collection[str]], dict[str, Parameter]] = lambda _: {},
     ):
         self._spectrum = spectrum_at(spectrum, priors)
         self._data = [dataset.at_point(priors) for dataset in data]
@@ -103,16 +105,22 @@ class ParameterSpace:
         declared = {name: p for name, p in cosmology.items() if not p.extension} | self.masses.own()
         declared |= {n: replace(p, prior=None, default=None) for n, p in SHARED_NUISANCE.items()}
         declared |= {"rdrag": _RDRAG} | EXTENDED
+        shape = as_component(self._spectrum)
+        theirs = reduce(or_, [component.declared() for component in (shape, *data)])
+        self.others = [name for name in priors if name not in declared | theirs]  # a solver's own
+        offered = declare(self.others) if self.others else {}
+        check_names("parameter", priors, declared | theirs | offered, PARAMETER_HINTS)
+        if self.others and declared["H0"].prior:  # curvature alone can take H0 far from Planck's
+            declared["H0"] = replace(declared["H0"], prior=DefaultUniform(20.0, 100.0))
+        declared |= {name: offered[name] for name in self.others}
         given, order = {name: priors[name] for name in declared if name in priors}, list(declared)
         settings = {
             name: declared[name].checked(name, setting, self.masses.shape(name))
             for name, setting in with_defaults(declared, given).items()
         }
-        shape = as_component(self._spectrum)
         used = {"the spectrum": shape} if needs.spectra or shape.has_priors() else {}
         settings |= _joined(used | {dataset.name: dataset for dataset in self._data}, priors)
-        self.declared = reduce(or_, [c.declared() for c in (shape, *data)], declared)
-        check_names("parameter", priors, self.declared, PARAMETER_HINTS)
+        self.declared = declared | theirs
         settings = {n: settings[n] for n in order if n in settings} | settings
 
         free = {name: setting for name, setting in settings.items() if is_prior(setting)}
@@ -145,10 +153,13 @@ class ParameterSpace:
         return [dataset.at_point(point) for dataset in self._data]
 
     def cosmology(self, point: Point) -> Cosmology:
-        "The cosmology at `point`."
+        "The cosmology at `point`. If that has both θ* and H0, θ* is taken."
         values = self.fixed | point
-        own = {name: values[name] for name in Cosmology.declared_fields() if name in values}
-        return Cosmology(**own, neutrino_masses=tuple(self.masses(values[self.masses.name])))
+        own: Json = {name: values[name] for name in Cosmology.declared_fields() if name in values}
+        own |= {"H0": None} if "theta_star_100" in point else {}
+        others = {name: self.declared[name].number(name, values[name]) for name in self.others}
+        masses = tuple(self.masses(values[self.masses.name]))
+        return Cosmology(**own, neutrino_masses=masses, others=others)
 
     def labels(self) -> dict[str, str]:
         "The LaTeX for each entry of the vector."
@@ -186,7 +197,7 @@ class ParameterSpace:
             least, most = limits.get(name, (-np.inf, np.inf))
             bounds[name] = (np.maximum(low, least), np.minimum(high, most))
             if np.any(bounds[name][0] >= bounds[name][1]):
-                raise ValueError(
+                raise OutsideRange(
                     f"{name} ~ {describe_setting(self.priors.priors[name])} lies outside the "
                     f"emulator's range, {least:g} to {most:g}."
                 )

@@ -6,6 +6,7 @@
 __all__ = ['main']
 
 # %% ../../nbs/12_interfaces/04_cli.ipynb #851ec659
+import ast
 import atexit
 import gc
 import re
@@ -13,7 +14,6 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from itertools import chain
@@ -27,12 +27,14 @@ from .compile_cache import keep_compiled_code
 from .options import parser
 
 if TYPE_CHECKING:  # these take a second to import, which --help must not wait for
+    from concurrent.futures import Executor
+
     from ppsnu.core.checks import Json
     from ppsnu.theory.base import Theory
 
 # %% ../../nbs/12_interfaces/04_cli.ipynb #4e509f01
 _FOR_SNLE = {"simulator", "f_sky", "simulations", "rounds", "members", "validate", "test_points"}
-_FOR_SNLE |= {"solver"}
+_OF_TABLE = ("columns", "k_unit", "h", "extrapolate", "free_amplitude")
 _FOR_EXPLICIT = {"free", "free_spectrum", "check"}
 
 
@@ -67,40 +69,75 @@ def _as_arguments(command: str, options: Json) -> Json:
     import numpyro.distributions as dist
 
     from ppsnu.core.parameters import DefaultUniform
+    from ppsnu.primordial.features import spectrum_named
 
     for name in options.keys() & {"length", "sigma"}:
         if len(ends := options[name]) > 2 or (len(ends) == 2 and not 0 < ends[0] < ends[1] < 100):
             raise ValueError(f"--{name} takes one value, or a lower and an upper end above zero.")
         options[name] = dist.LogUniform(*ends) if len(ends) == 2 else ends[0]
+    for words in [words for words in options.get("free", []) if "=" in words]:
+        options["free"].remove(words)
+        options.setdefault("prior", []).append(words)
     if "prior" in options:
         options["priors"] = dict(map(_prior, options.pop("prior")))
     if "splittings" in options:
         options["splittings"] = _splittings(options["splittings"])
-    if options.pop("free_spectrum", False):
-        options["spectrum"] = ppsnu.GP()
-    if command == "fit":
-        scale = DefaultUniform(0.5, 2.0) if options.pop("free_amplitude", False) else 1.0
-        layout = {
-            name: options.pop(name, None) for name in ("columns", "k_unit", "h", "extrapolate")
-        }
+    if "spectrum" in options and "table" in options:
+        raise ValueError("Give only one of --spectrum and --table.")
+    if options.pop("free_spectrum", False) or "spectrum" in options:
+        options["spectrum"] = spectrum_named(options.get("spectrum", "GP"))()
+    layout = {name: options.pop(name) for name in _OF_TABLE if name in options}
+    if "table" in options:
+        scale = DefaultUniform(0.5, 2.0) if layout.pop("free_amplitude", False) else 1.0
         options["spectrum"] = ppsnu.Tabulated.from_file(options.pop("table"), scale=scale, **layout)
+    elif layout:
+        raise ValueError(f"--{min(layout).replace('_', '-')} needs --table.")
     if command == "scan":
         options.pop("progress", None)  # it has no bars to hide
     return options
 
 
-def _theory(options: Json, executor: Executor | None) -> Theory:
-    "The theory that `options` name, which are taken out of them."
+def _setting(words: str) -> tuple[str, object]:
+    name, equals, value = words.partition("=")
+    if not equals:
+        raise ValueError(f"--setting {words}: give NAME=VALUE, as halofit_version=mead.")
+    with suppress(ValueError, SyntaxError):
+        return name, ast.literal_eval(value)
+    return name, value
+
+
+def _theory(options: Json, executor: Executor | None) -> Theory | None:
+    "The theory that `options` name, if any. Those are taken out of them."
+    settings: Json = dict(map(_setting, options.pop("setting", [])))
+    if settings:
+        options.setdefault("solver", "camb")
     chosen = {
         name: options.pop(name) for name in ("emulator", "network", "solver") if name in options
     }
     if len(chosen) > 1:
         raise ValueError(f"Give only one of --{' and --'.join(chosen)}.")
     if solver := chosen.get("solver"):
-        return (ppsnu.Camb if solver == "camb" else ppsnu.Class)(executor=executor)
+        return (ppsnu.Camb if solver == "camb" else ppsnu.Class)(executor=executor, **settings)
     if network := chosen.get("network"):
         return ppsnu.CosmoPower(None if network is True else network)
-    return ppsnu.Emulator.load(chosen.get("emulator"))
+    return ppsnu.Emulator.load(chosen["emulator"]) if chosen else None
+
+
+def _sample(
+    theory: Theory | None,
+    data: Sequence[str] = (),
+    spectrum: ppsnu.Spectrum | None = None,
+    free: Sequence[str] = (),
+    priors: Json | None = None,
+    ordering: str | None = None,
+    **options: Any,
+) -> ppsnu.Result:
+    from ppsnu.analyses.fit import FIT_DATA
+    from ppsnu.analyses.hierarchy import flat_priors
+
+    priors = flat_priors(free, theory) | (priors or {})
+    model = ppsnu.Model(spectrum, data or FIT_DATA, priors, theory, ordering=ordering)
+    return model.sample(**options)
 
 
 _CHECKPOINT = "ppsnu-checkpoint.npz"
@@ -197,7 +234,8 @@ def _analyse(
     first_file = (
         _CHECKPOINT.replace(".", "-normal.") if by_ordering and not implicit else _CHECKPOINT
     )
-    analysis = getattr(ppsnu, "hierarchy_snle" if implicit else command)
+    name = "hierarchy_snle" if implicit else command
+    analysis = _sample if command == "sample" else getattr(ppsnu, name)
     with _run_folder(command, out, overwrite, first_file, sampler) as out:
         if sampler == "nautilus" and not find_spec("h5py"):
             print(

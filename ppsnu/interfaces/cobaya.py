@@ -27,8 +27,7 @@ from ..physics.masses import Masses
 from ..physics.needs import LMAX
 from ..physics.neutrinos import Splittings
 from ..physics.prediction import SPECTRA
-from ..primordial.features import Feature
-from ..primordial.gp import GP
+from ..primordial.features import spectrum_named
 from ..primordial.power_law import PowerLaw
 from ..primordial.spectrum import Spectrum, as_component, spectrum_at, tabulate
 from ..primordial.tabulated import Tabulated
@@ -178,10 +177,7 @@ class PrimordialSpectrum(_Theory):  # type: ignore[misc]
 
     def initialize(self) -> None:
         if isinstance(spectrum := self.spectrum, str):
-            classes: list[type[Spectrum]] = [PowerLaw, GP, *Feature.__subclasses__()]
-            kinds = {kind.__name__: kind for kind in classes}
-            check_names("spectrum", [spectrum], kinds)
-            spectrum = kinds[spectrum](**(self.options or {}))
+            spectrum = spectrum_named(spectrum)(**(self.options or {}))
         elif self.options:
             raise ValueError("options are for a spectrum that is given by name.")
         free = {name: s for name, s in as_component(spectrum).parameters().items() if is_prior(s)}

@@ -6,12 +6,14 @@
 __all__ = ['N_EFF', 'TAU_PRIORS', 'PARAMETER_HINTS', 'EXTENDED', 'Cosmology']
 
 # %% ../../nbs/01_physics/02_cosmology.ipynb #52db3bbe
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from math import inf
 
 import equinox as eqx
+import jax
 import numpyro.distributions as dist
 
-from ..core.checks import Real, check_value
+from ..core.checks import Real, check_number, check_type, check_value
 from ..core.components import Component
 from ..core.parameters import DefaultUniform, Parameter, with_defaults
 from .neutrinos import check_mass
@@ -22,8 +24,10 @@ TAU_PRIORS = {"2015": dist.Normal(0.067, 0.023), "2018": dist.Normal(0.0506, 0.0
 
 # For real parameters that are not taken under that name, or not at all.
 _HINTS = {
-    "omk Omega_k": "ppsnu's universe is flat, so leave it out.",
-    "Alens YHe TCMB r nt nrunrun meffsterile sigma8 S8": "ppsnu cannot vary it, so leave it out.",
+    "omk Alens YHe TCMB meffsterile": "It needs CAMB: a Model with no theory=, or with Camb().",
+    "Omega_k": "That is CLASS's name, for theory=Class(). CAMB's is omk.",
+    "fde_zc zc": 'It needs theory=Camb(dark_energy_model="AxionEffectiveFluid"), or the like.',
+    "r nt nrunrun sigma8 S8": "ppsnu cannot vary it, so leave it out.",
     "cosmomc_theta theta_mc_100 theta_s_100": "Give theta_star_100, from ppsnu.convert_angle.",
     "omegam omegab omegac": "Give ombh2 and omch2.",
     "neff Neff N_eff": "It is called nnu.",
@@ -35,7 +39,7 @@ PARAMETER_HINTS = {name: hint for names, hint in _HINTS.items() for name in name
 
 
 class Cosmology(Component):
-    """A flat universe with massive neutrinos. Give either `H0` or `theta_star_100`.
+    """A universe with massive neutrinos, by default flat. Give either `H0` or `theta_star_100`.
 
     Parameters
     ----------
@@ -53,9 +57,12 @@ class Cosmology(Component):
         Dark energy with w = w0 + wa (1 - a). By default it is a cosmological constant.
     nnu
         N_eff. By default 3.044.
+    others
+        Further parameters, for `Camb` or `Class` and by that code's names, such as `{"omk": 0.01}`.
     """
 
     HINTS = PARAMETER_HINTS | {
+        **{n: f'Give it as others={{"{n}": ...}}, for Camb.' for n in ("omk", "Alens", "YHe")},
         "mnu": "Give the three masses, as neutrino_masses=(0, 0, 0.06), or from masses_from_sum.",
         **dict.fromkeys(("As", "logA", "ns", "nrun"), "It is the spectrum's, as in PowerLaw."),
     }
@@ -93,6 +100,7 @@ class Cosmology(Component):
         r"N_\mathrm{eff}", extension="nnu", flat_prior=dist.Uniform(0.05, 10.0), start=3.05,
         valid=(0.05, 10), cure="Give N_eff, near 3.044.",
     ).field()  # fmt: skip
+    others: Mapping[str, Real] = eqx.field(default_factory=dict, kw_only=True)
 
     def validate(self) -> None:
         if (self.H0 is None) == (self.theta_star_100 is None):
@@ -110,13 +118,18 @@ class Cosmology(Component):
                 wa, w0 + wa < 0, lambda: f"w0 + wa = {w0 + wa:g}, but must be below zero."
             )
         masses = tuple(check_mass("neutrino mass", mass) for mass in masses)
-        self._store(values | {"neutrino_masses": masses})
+        named = check_type("others", self.others, Mapping, 'Give them by name, as {"omk": 0.01}.')  # type: ignore[type-abstract]
+        others = {name: check_number(name, value, -inf, inf, "") for name, value in named.items()}
+        self._store(values | {"neutrino_masses": masses, "others": others})
+
+    def __hash__(self) -> int:
+        return hash(tuple(jax.tree.leaves(self)))  # `others`, as a dictionary, has none
 
     @property
     def extension(self) -> str:
-        'What goes beyond ΛCDM: "w0wa", "nnu", "w0wa+nnu", or nothing.'
+        'What goes beyond ΛCDM: "w0wa", "nnu", "w0wa+nnu", any of the `others`, or nothing.'
         given = (p.extension for name, p in EXTENDED.items() if getattr(self, name) is not None)
-        return "+".join(dict.fromkeys(given))
+        return "+".join(dict.fromkeys([*given, *self.others]))
 
     @property
     def mnu(self) -> Real:

@@ -6,6 +6,7 @@
 __all__ = ['LMAX', 'Needs', 'needs_of']
 
 # %% ../../nbs/01_physics/05_needs.ipynb #43a00d6a
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
@@ -54,7 +55,8 @@ def needs_of(what: str, function: Callable[[Prediction], ArrayLike], lmax: int =
     starts: Json = {name: p.start for name, p in declared.items() if not p.instead_of}
     basis = Basis(dict.fromkeys(SPECTRA, np.ones((lmax - 1, 1))))
     values: Json = dict.fromkeys(SPECTRA, np.ones(1)) | dict.fromkeys(("H0", *RECOMBINATION), 1.0)
-    example = Prediction(basis=basis, background=Background(Cosmology(**starts), 1.0), **values)
+    vars(cosmology := Cosmology(**starts))["others"] = defaultdict(float)
+    example = Prediction(basis=basis, background=Background(cosmology, 1.0), **values)
     with needs_jax(what):
         traced = jax.make_jaxpr(function)(example)
     if (shapes := [output.shape for output in traced.out_avals]) != [()]:

@@ -103,6 +103,8 @@ def convergence_problems(parameters: Mapping[str, Json], sampler: Json) -> list[
     if divergences := sampler.get("divergences"):
         cure = "raise target_accept_prob, or use emcee"
         problems.append(f"{divergences} trajectories diverged; {cure}")
+    if problem := sampler.get("solver", {}).get("problem"):
+        problems.append(problem)
     return problems
 
 # %% ../../nbs/07_results/03_convergence.ipynb #d8eff1c6

@@ -11,7 +11,8 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, fields, replace
+from copy import replace
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -215,7 +216,10 @@ class Result:
             summary["validation"] = self.calibration.summary()
         if self.spectrum:
             summary["spectrum"] = self.spectrum.summary(self.weights)
-        return summary | {name: getattr(self, name) for name in ("settings", "sampler", "versions")}
+        sampler = dict(self.sampler)
+        if "solver" in sampler:
+            summary["solver"] = sampler.pop("solver")
+        return summary | {"settings": self.settings, "sampler": sampler, "versions": self.versions}
 
     def __repr__(self) -> str:
         shown = [name for name in self.samples if name not in self.hidden.get("table", ())]
@@ -242,6 +246,9 @@ class Result:
                 "ln Z = {value:.2f} ± {error:.1g} for these priors.".format(**self.evidence)
             )
         lines += self.describe()
+        if solver := self.sampler.get("solver"):
+            words = "{name} {version} ran {runs} times. At {draws} fresh draws, ln L scatters "
+            lines.append((words + "about its own by {loglike_scatter:.3f}.").format(**solver))
         if self.calibration:
             lines.append(self.calibration.describe())
         ess, tail, rhat = (

@@ -32,6 +32,11 @@ class Chains:
     weights: Floats | None = None
 
     @property
+    def rows(self) -> Floats:
+        "The positions of all the chains, one after another."
+        return self.positions.reshape(-1, self.positions.shape[-1])
+
+    @property
     def weight(self) -> Floats:
         "The weight of each draw, which is one if the sampler gives none."
         return np.ones(self.log_density.shape) if self.weights is None else self.weights

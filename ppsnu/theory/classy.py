@@ -6,9 +6,11 @@
 __all__ = ['class_settings', 'theta_s_100', 'Class']
 
 # %% ../../nbs/04_theory/05_classy.ipynb #7ff58196
+import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from copy import replace
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,12 +18,15 @@ from typing import Any
 
 import camb
 import numpy as np
+from scipy.optimize import root_scalar
 
 from ..core.checks import Floats, Json, import_optional
-from ..physics.background import NEUTRINO_COOLING, T_CMB, massive_share
+from ..core.parameters import Parameter
+from ..physics.background import NEUTRINO_COOLING, SPEED_OF_LIGHT, T_CMB, massive_share
 from ..physics.cosmology import N_EFF, Cosmology
-from .camb import camb_parameters, camb_values
-from .solver import TABLE_K, Solver
+from ..physics.expansion_table import TABLE_Z, expansion_table
+from .camb import COMMON, camb_parameters, camb_values
+from .solver import TABLE_K, Answer, Solver
 
 # %% ../../nbs/04_theory/05_classy.ipynb #cb6fe6d8
 def class_settings(cosmology: Cosmology, H0: float) -> Json:
@@ -49,12 +54,12 @@ def class_settings(cosmology: Cosmology, H0: float) -> Json:
 
 
 @contextmanager
-def _computed(settings: Json) -> Iterator[Any]:
+def _computed(settings: Json, level: str = "distortions") -> Iterator[Any]:
     classy = import_optional("classy", extra="class")
     solver = classy.Class()
     try:
         solver.set(settings)
-        solver.compute()
+        solver.compute([level])
         yield solver
     except classy.CosmoError as error:
         raise ValueError(f"CLASS cannot solve this model: {error}") from error
@@ -68,6 +73,40 @@ def theta_s_100(cosmology: Cosmology, H0: float) -> float:
         return float(solver.theta_s_100())
 
 # %% ../../nbs/04_theory/05_classy.ipynb #9001c534
+_CAMB_NAMES = {"Omega_k": "omk", "A_L": "Alens", "YHe": "YHe", "T_cmb": "TCMB"}
+_RESERVED = {
+    "omega_b Omega_b": "ombh2",
+    "omega_cdm Omega_cdm omega_m Omega_m": "omch2",
+    "H0 h theta_s_100 100*theta_s": "H0 or theta_star_100",
+    "tau_reio z_reio": "tau",
+    "N_ur N_eff N_ncdm m_ncdm T_ncdm omega_ncdm Omega_ncdm": "nnu and the neutrino masses",
+    "w0_fld wa_fld": "w0 and wa",
+    "A_s ln_A_s_1e10 ln10^{10}A_s sigma8 n_s alpha_s k_pivot r n_t Pk_ini_type": "the spectrum",
+    "output lensing l_max_scalars": "lmax",
+}
+
+
+def _theta_star_100(solver: Any) -> float:
+    "100 θ* as CAMB defines it, where the optical depth without reionisation is one."
+    thermal, expansion = solver.get_thermodynamics(), solver.get_background()
+    near = abs(thermal["z"] - 1100) < 500
+    depth = -np.log(thermal["exp(-kappa)"][near]) - solver.tau_reio()
+    z = np.interp(1, depth, thermal["z"][near])
+    angles = (
+        expansion["comov.snd.hrz."][:-1] / (expansion["ang.diam.dist."] * (1 + expansion["z"]))[:-1]
+    )
+    return float(100 * np.interp(-z, -expansion["z"][:-1], angles))
+
+
+def _values(solver: Any, angle: float) -> Floats:
+    "H0, rdrag, `angle` and the `expansion_table`."
+    H, D_A = (np.array([f(z) for z in TABLE_Z]) for f in (solver.Hubble, solver.angular_distance))
+    omegam = solver.Omega_m() + solver.Omega_r() - solver.Omega_g()
+    dark = 1 - omegam - solver.Omega_g() - solver.Omega0_k()
+    table = expansion_table(SPEED_OF_LIGHT * H, D_A * (1 + TABLE_Z), omegam, dark)
+    return np.hstack([100 * solver.h(), solver.rs_drag(), angle, table])
+
+
 class Class(Solver):
     """CLASS, for any cosmology and any P(k). Call it as you would the `Emulator`.
 
@@ -77,13 +116,55 @@ class Class(Solver):
         The last multipole. A model raises it to what its data need.
     executor
         One of `concurrent.futures`, which takes the runs of a batch.
+    **settings
+        Any of CLASS's own inputs, such as `recombination="recfast"`.
     """
 
-    def solve(self, cosmology: Cosmology, power: Floats, sharp: bool) -> tuple[Floats, Floats]:
-        H0, _, angle = camb_values(camb.get_background(camb_parameters(cosmology, 1))).tolist()
+    RESERVED = {name: ours for names, ours in _RESERVED.items() for name in names.split()}
+
+    def declare(self, names: Collection[str]) -> dict[str, Parameter]:
+        # CLASS lists no names, but says which it did not read. Any other complaint is of a value.
+        asked, complaint = [name for name in names if name not in self.RESERVED], ""
+        try:
+            with _computed(self._options() | dict.fromkeys(asked, 0.1), "input"):
+                pass
+        except ValueError as error:
+            complaint = str(error)
+        unread = re.split(r"[\s,]+", complaint.partition("did not read")[2])
+        known = {name: Parameter() for name in asked if name not in unread}
+        return known | {name: COMMON[camb_name] for name, camb_name in _CAMB_NAMES.items()}
+
+    def _input(self, cosmology: Cosmology, H0: float) -> Json:
+        return class_settings(cosmology, H0) | self._options() | dict(cosmology.others)
+
+    def _options(self) -> Json:
+        options = _SPECTRA | self.settings
+        return (_HMCODE if options["non_linear"] == "hmcode" else {}) | options
+
+    def _hubble_and_angle(self, cosmology: Cosmology) -> tuple[float, float]:
+        plain = camb.get_background(camb_parameters(replace(cosmology, others={}), 1))
+        H0, _, angle = camb_values(plain)[:3].tolist()
+        if not (cosmology.others or self.settings):
+            return H0, angle
+
+        def own_angle(H0: float) -> float:
+            with _computed(self._input(cosmology, H0), "thermodynamics") as solver:
+                return _theta_star_100(solver)
+
+        if (wanted := cosmology.theta_star_100) is None:
+            return H0, own_angle(H0)
+        root = root_scalar(
+            lambda x: np.log(own_angle(H0 * np.exp(x)) / wanted), x0=0, x1=0.05, xtol=1e-5
+        )
+        if not root.converged:
+            raise ValueError(f"CLASS finds no H0 for theta_star_100 = {wanted:g}.")
+        return H0 * np.exp(root.root), float(wanted)
+
+    def solve(self, cosmology: Cosmology, power: Floats, sharp: bool) -> Answer:
+        H0, angle = self._hubble_and_angle(cosmology)
         if not self.lmax:
-            with _computed(class_settings(cosmology, H0)) as solver:
-                return np.empty((4, 0)), np.array([H0, solver.rs_drag(), angle])
+            with _computed(self._input(cosmology, H0), "thermodynamics") as solver:
+                return np.empty((4, 0)), _values(solver, angle)
         sampling = (
             {"l_logstep": 1.02, "l_linstep": 3} if sharp else {"l_logstep": 1.08, "l_linstep": 25}
         )
@@ -92,25 +173,32 @@ class Class(Solver):
             np.savetxt(table, np.c_[TABLE_K, np.maximum(power, 1e-20)])  # CLASS splines ln P
             primordial = {"Pk_ini_type": "external_Pk"}
             primordial["command"] = f"cat {shlex.quote(str(table))} #"
-            settings = class_settings(cosmology, H0) | _SPECTRA | sampling | primordial
+            settings = sampling | primordial | self._input(cosmology, H0)
             with _computed(settings | {"l_max_scalars": self.lmax}) as solver:
-                raw, rdrag = solver.lensed_cl(self.lmax), solver.rs_drag()
+                raw, values = solver.lensed_cl(self.lmax), _values(solver, angle)
         ell = np.arange(2, self.lmax + 1)
         maps = np.array([raw[name][2:] for name in ("tt", "te", "ee")]) * (1e6 * T_CMB) ** 2
         spectra = np.vstack([maps, raw["pp"][2:] * ell * (ell + 1)]) * ell * (ell + 1) / (2 * np.pi)
-        return spectra, np.array([H0, rdrag, angle])
+        return spectra, values
 
     def describe(self) -> Json:
-        return {"name": "Class", "version": version("classy"), "lmax": self.lmax, **_SPECTRA}
+        return {
+            "name": "Class",
+            "version": version("classy"),
+            "lmax": self.lmax,
+            **self._options(),
+        }
 
 
 _SPECTRA = {
     "output": "tCl,pCl,lCl",
     "lensing": "yes",
     "non_linear": "hmcode",
+    "delta_l_max": 1000,
+    "accurate_lensing": 1,
+}
+_HMCODE = {
     "hmcode_version": "2020",
     "hmcode_max_k_extra": 70,  # its last step beyond this is still within the table
     "nsteps_for_p1h_integral": 64,  # finer steps miss the non-linear scale if neutrinos are heavy
-    "delta_l_max": 1000,
-    "accurate_lensing": 1,
 }

@@ -6,12 +6,13 @@ r"""What CAMB and CLASS share: a table of $\mathcal P(k)$, batches and executors
 __all__ = ['TABLE_K', 'ONE_AT_A_TIME', 'Solver']
 
 # %% ../../nbs/04_theory/03_solver.ipynb #1ddf238c
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from copy import replace
-from dataclasses import dataclass, field
+from copy import copy, replace
 from threading import RLock
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 import jax
 import jax.numpy as jnp
@@ -23,6 +24,7 @@ from ..core.checks import Floats, Numbers, check_integer, is_traced
 from ..core.progress import progress_bar
 from ..physics.background import Background
 from ..physics.cosmology import Cosmology
+from ..physics.expansion_table import TABLE_SIZE, TabulatedBackground
 from ..physics.needs import LMAX, Needs
 from ..physics.prediction import RECOMBINATION, SPECTRA, Prediction
 from ..primordial.power_law import REFERENCE
@@ -33,6 +35,7 @@ from .resolution import DISTANCE_TO_CMB, RESOLVED, unresolved_chi2
 # %% ../../nbs/04_theory/03_solver.ipynb #47c6fe02
 TABLE_K = np.geomspace(1e-6, 100, 16001)
 ONE_AT_A_TIME = RLock()  # CAMB keeps global state, so threads must take turns
+type Answer = tuple[Floats, Floats]  # what `Solver.solve` gives
 
 
 def _is_resolved(power: Floats, stride: int, top: float) -> bool:
@@ -44,17 +47,35 @@ def _is_resolved(power: Floats, stride: int, top: float) -> bool:
     return bool(missed < RESOLVED)
 
 
-@dataclass(frozen=True)
 class Solver(Theory):
     "A Boltzmann code. It runs under `jax.jit` and `jax.vmap`, but has no gradients."
 
     differentiable: ClassVar[bool] = False
-    lmax: int = LMAX  # or 0, for no spectra
-    executor: Executor | None = field(default=None, kw_only=True, compare=False)
+    RESERVED: ClassVar[Mapping[str, str]] = {}  # its names for what ppsnu sets, with ppsnu's names
 
-    def __post_init__(self) -> None:
-        if self.lmax != 0:
-            check_integer("lmax", self.lmax, 100, 10_000)
+    def __init__(self, lmax: int = LMAX, *, executor: Executor | None = None, **settings: Any):
+        self.lmax = 0 if lmax == 0 else check_integer("lmax", lmax, 100, 10_000)  # 0: no spectra
+        self.executor, self.settings = executor, settings
+        for name, value in settings.items():
+            self._check_is_free(name)
+            try:
+                json.dumps(value, allow_nan=False)
+            except TypeError, ValueError:
+                raise ValueError(
+                    f"{name} must be a finite number, a word or a list. A prior goes in priors=."
+                ) from None
+
+    def _check_is_free(self, name: str) -> None:
+        if name in self.RESERVED:
+            raise ValueError(f"ppsnu sets {name} itself, from {self.RESERVED[name]}.")
+
+    def __replace__(self, **changes: object) -> Self:
+        vars(changed := copy(self)).update(changes)
+        return changed
+
+    def __repr__(self) -> str:
+        settings = "".join(f", {name}={value!r}" for name, value in self.settings.items())
+        return f"{type(self).__name__}(lmax={self.lmax}{settings})"
 
     def bind(self, needs: Needs, cosmology: Cosmology, unresolved: Unresolved) -> Theory:
         return replace(self, lmax=max(self.lmax, *needs.spectra.values()) if needs.spectra else 0)
@@ -64,17 +85,19 @@ class Solver(Theory):
 
     @property
     def _shapes(self) -> list[tuple[int, ...]]:
-        return [(4, max(0, self.lmax - 1)), (3,)]
+        return [(4, max(0, self.lmax - 1)), (3 + TABLE_SIZE,)]
 
-    def solve(self, cosmology: Cosmology, power: Floats, sharp: bool) -> tuple[Floats, Floats]:
-        """The four spectra from l = 2 to `lmax`, and (H0, rdrag, 100 θ*), for a `cosmology`.
+    def solve(self, cosmology: Cosmology, power: Floats, sharp: bool) -> Answer:
+        """For a `cosmology`: the spectra from l = 2; and H0, rdrag, 100 θ* and the expansion table.
 
         `power` is P(k) on `TABLE_K`, and `sharp` says whether it needs every multipole.
         """
         raise NotImplementedError
 
-    def _run(self, cosmology: Cosmology, table: Numbers) -> tuple[Floats, Floats]:
+    def _run(self, cosmology: Cosmology, table: Numbers) -> Answer:
         power = np.asarray(table)
+        for name in cosmology.others:
+            self._check_is_free(name)
         # Beyond k = 0.6, lensing averages what is missed.
         if not _is_resolved(power, stride=2, top=0.6):
             raise ValueError("P(k) has a jump, or structure finer than 0.002 in ln k. Smooth it.")
@@ -82,18 +105,24 @@ class Solver(Theory):
         with ONE_AT_A_TIME:
             return self.solve(concrete, power, sharp=not _is_resolved(power, stride=125, top=1.5))
 
-    def _run_or_nan(self, cosmology: Cosmology, table: Floats) -> tuple[Floats, Floats]:
+    def _run_or_nan(self, cosmology: Cosmology, table: Floats) -> Answer:
         if all(np.isfinite(leaf).all() for leaf in jax.tree.leaves((cosmology, table))):
             with suppress(ValueError):
                 return self._run(cosmology, table)
         return np.full(self._shapes[0], np.nan), np.full(self._shapes[1], np.nan)
 
+    def run_all(
+        self, cosmologies: Sequence[Cosmology], tables: Sequence[Floats]
+    ) -> Iterable[Answer]:
+        "The answers for `cosmologies` and `tables` of P(k) as they come, with NaN for a failure."
+        run = replace(self, executor=None)._run_or_nan
+        return (self.executor.map if self.executor else map)(run, cosmologies, tables)
+
     def _run_batch(self, cosmologies: Cosmology, tables: Array) -> tuple[Floats, ...]:
         (leaves, layout), batch = jax.tree.flatten(cosmologies), tables.shape[:-1]
         rows = np.column_stack([*map(np.ravel, leaves), np.reshape(tables, (-1, len(TABLE_K)))])
         distinct = {row.tobytes(): row for row in rows}  # batches are padded with repeats
-        answers = (self.executor.map if self.executor else map)(
-            replace(self, executor=None)._run_or_nan,
+        answers = self.run_all(
             [jax.tree.unflatten(layout, row[: len(leaves)].tolist()) for row in distinct.values()],
             [row[len(leaves) :] for row in distinct.values()],
         )
@@ -102,16 +131,27 @@ class Solver(Theory):
         parts = zip(*(found[row.tobytes()] for row in rows), strict=True)
         return tuple(np.reshape(part, batch + part[0].shape) for part in parts)
 
+    def table(self, spectrum: PowerFunction) -> Array:
+        "`spectrum` as the solver reads it."
+        return tabulate(spectrum if self.lmax else REFERENCE, jnp.asarray(TABLE_K))
+
     def evaluate(self, cosmology: Cosmology, spectrum: PowerFunction) -> tuple[Prediction, Inputs]:
-        table = tabulate(spectrum if self.lmax else REFERENCE, jnp.asarray(TABLE_K))
+        table = self.table(spectrum)
         if is_traced(cosmology, table):
             shapes = tuple(jax.ShapeDtypeStruct(shape, float) for shape in self._shapes)
-            spectra, (H0, rdrag, angle) = jax.pure_callback(
+            answer = jax.pure_callback(
                 self._run_batch, shapes, cosmology, table, vmap_method="broadcast_all"
             )
         else:
-            spectra, (H0, rdrag, angle) = self._run(cosmology, table)
-        named = dict(zip(SPECTRA, spectra, strict=True)) if self.lmax else {}
-        values = {"H0": H0, "rdrag": rdrag, "theta_star_100": angle, **named}
-        ell = np.arange(2, self.lmax + 1)
-        return Prediction(ell=ell, background=Background(cosmology, H0), **values), {}
+            answer = self._run(cosmology, table)
+        return self.prediction(cosmology, answer), {}
+
+    def prediction(self, cosmology: Cosmology, answer: Answer) -> Prediction:
+        "The `answer` of `solve` for `cosmology`, as a prediction."
+        spectra, numbers = answer
+        values = dict(zip(("H0", *RECOMBINATION), numbers[:3], strict=True))
+        values |= dict(zip(SPECTRA, spectra, strict=True)) if self.lmax else {}
+        background = Background(cosmology, values["H0"])
+        if cosmology.others or self.settings:
+            background = TabulatedBackground(cosmology, values["H0"], numbers[3:])
+        return Prediction(ell=np.arange(2, self.lmax + 1), background=background, **values)

@@ -95,7 +95,7 @@ def _spectrum(given: Floats | Spectrum) -> Spectrum:
 def reference_run(cosmology: Cosmology, given: Floats | Spectrum) -> Arrays:
     "CAMB's prediction for a process's z or for a spectrum, or nothing if CAMB fails on it."
     try:
-        spectra, (H0, rdrag, _) = Camb().solve(
+        spectra, (H0, rdrag, *_) = Camb().solve(
             cosmology, np.asarray(_spectrum(given)(TABLE_K)), sharp=isinstance(given, Feature)
         )
     except ValueError:
