@@ -1020,6 +1020,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                        'ppsnu/inference/refinement.py'),
                                             'ppsnu.inference.refinement.Refinement.__init__': ( '08_inference/refinement.html#refinement.__init__',
                                                                                                 'ppsnu/inference/refinement.py'),
+                                            'ppsnu.inference.refinement.Refinement._about': ( '08_inference/refinement.html#refinement._about',
+                                                                                              'ppsnu/inference/refinement.py'),
                                             'ppsnu.inference.refinement.Refinement._differences': ( '08_inference/refinement.html#refinement._differences',
                                                                                                     'ppsnu/inference/refinement.py'),
                                             'ppsnu.inference.refinement.Refinement._draws': ( '08_inference/refinement.html#refinement._draws',

@@ -21,6 +21,7 @@ from ..core.checks import Floats, Json, Numbers, Real, numpy_for
 from ..core.compiling import quick_jit
 from .emulator import Emulator
 from .polynomials import Polynomial, fit_polynomial
+from ..physics.background import Background, hubble_from_distance
 from ..physics.cosmology import EXTENDED, Cosmology
 from ..physics.expansion_table import TabulatedBackground, table_of
 from ..physics.needs import Needs
@@ -76,6 +77,7 @@ class Region:
 # %% ../../nbs/05_emulator/07_correction.ipynb #e2232231
 type Stretch = dict[str, tuple[float, float]]  # an offset and a slope for each parameter
 _PLAIN = Cosmology(ombh2=0.0224, omch2=0.12, tau=0.054, H0=67.4)
+_Z_STAR = 1090.0
 _BOXED = ("ombh2", "omch2", "tau", "mnu")
 
 
@@ -139,7 +141,18 @@ class Baseline(eqx.Module):
     def history(self, cosmology: Cosmology) -> Prediction:
         "The expansion of the nearest model to `cosmology`, with the same H0 or θ*."
         nearest = self._nearest(cosmology, H0=cosmology.H0, theta_star_100=cosmology.theta_star_100)
-        return self.expansion.evaluate(nearest, REFERENCE)[0]
+        plain = self.expansion.evaluate(nearest, REFERENCE)[0]
+        if cosmology.w0 is None:
+            return plain
+        # Dark energy matters only late, and its distances are far from any polynomial.
+        dark, distance = (
+            replace(nearest, w0=cosmology.w0, wa=cosmology.wa),
+            plain.background.D_M(_Z_STAR),
+        )
+        H0 = hubble_from_distance(dark, _Z_STAR, distance) if dark.H0 is None else dark.H0
+        background = Background(dark, H0)
+        angle = plain.theta_star_100 * distance / background.D_M(_Z_STAR)
+        return Prediction(H0=H0, rdrag=plain.rdrag, theta_star_100=angle, background=background)
 
     def sky(self, truth: Prediction, spectrum: PowerFunction) -> Prediction:
         "The spectra of the nearest model to one whose expansion is `truth`."

@@ -36,13 +36,14 @@ from .priors import Point
 from .space import ParameterSpace
 from ..physics.cosmology import Cosmology
 from ..samplers.chains import Chains, Whitening, resample
+from ..samplers.optimiser import LaplaceApproximation
 from ..theory.base import Inputs
 from ..theory.solver import Answer, Solver
 from ..theory.stored_runs import stored_runs
 
 # %% ../../nbs/08_inference/08_refinement.ipynb #88b7b343
 MAX_SCATTER, TRIES = 0.1, 4
-_ROUNDS, _DRAWS = 12, 400
+_ROUNDS, _WIDENING, _DRAWS = 12, 1.6, 400
 
 
 class _Run(NamedTuple):
@@ -82,11 +83,11 @@ class Refinement:
         Its theory is a `Solver`. The correction also serves others that differ in their masses.
     progress
         Whether to count the runs in a bar.
-    widening
-        How much wider than the posterior to learn it.
+    mass_widening
+        How much further to learn it along `mnu`.
     """
 
-    def __init__(self, posterior: Posterior, progress: bool, widening: float):
+    def __init__(self, posterior: Posterior, progress: bool, mass_widening: float):
         assert isinstance(solver := posterior.theory, Solver)
         self.solver, self.progress, self.rng = solver, progress, np.random.default_rng(0)
         self.runs: list[_Run] = []
@@ -101,7 +102,7 @@ class Refinement:
         self.theory = Corrected(solver, posterior.needs, baseline, projection)
         if missing := posterior.needs.missing_from(self.theory.provides()):
             raise ValueError(f"A solver is sampled through the emulator. The data need {missing}.")
-        self._learn(posterior, widening)
+        self._learn(posterior, mass_widening)
 
     def stand_in(self, posterior: Posterior) -> Posterior:
         "`posterior`, with the correction as it now is in the place of its solver."
@@ -172,7 +173,7 @@ class Refinement:
         moved = replace(self.theory, baseline=baseline, region=region)
         self.theory = moved.fitted(places[used], history[used], spectra[used], is_linear)
 
-    def _learn(self, posterior: Posterior, widening: float) -> None:
+    def _learn(self, posterior: Posterior, mass_widening: float) -> None:
         space, c = posterior.parameters, Coordinates(self.stand_in(posterior))
         x, is_near = c.start, False
         steps = c.scale / 10 * self.rng.normal(size=(_DRAWS, len(x)))
@@ -196,8 +197,22 @@ class Refinement:
             x = peak.position
             at_peak = self._compiled(self._variables, space)(next(_rows(_points(c, x[None]))))
             is_near = round_ > 0 and all(abs(np.asarray(self.theory.region(at_peak))) < 2.5)
-            normal = self.rng.normal(size=(_DRAWS, len(x)))
-            positions = Whitening(peak).batch(widening * normal)[0]
+            positions = self._about(c, peak, mass_widening)
+
+    def _about(self, c: Coordinates, peak: LaplaceApproximation, mass_widening: float) -> Floats:
+        "Draws from the widened Gaussian at `peak`, less those that a curved posterior excludes."
+        covariance, size = peak.covariance, len(peak.position)
+        for i in np.flatnonzero(c.priors.where("mnu")):
+            along_mass = np.outer(covariance[i], covariance[i]) / covariance[i, i]
+            covariance = covariance + (mass_widening**2 - 1) * along_mass
+        normal = _WIDENING * self.rng.normal(size=(_DRAWS, size))
+        positions = Whitening(replace(peak, covariance=covariance)).batch(normal)[0]
+        top, *values = (float(c.density(x)[0]) for x in (peak.position, *positions))
+        drops = np.nan_to_num(top - np.array(values), nan=np.inf)
+        allowed = max(
+            _WIDENING**2 * (size / 2 + 3 * np.sqrt(size / 2)), np.sort(drops)[_DRAWS // 4]
+        )
+        return positions[drops <= allowed]
 
     def verify(self, sampled: Mapping[Coordinates, Chains]) -> list[Json]:
         "What a result records of the solver, for the chains in each of some coordinates."

@@ -36,7 +36,7 @@ class Family:
         if not member.start():
             raise ValueError("Every parameter is fixed. Give at least one a prior.")
         if not (member.theory.differentiable or self.refinement):
-            widening = 1.6 if len(self.members) == 1 else 3.0  # to reach the others' masses
+            widening = 1.0 if len(self.members) == 1 else 2.0  # to reach the others' masses
             self.refinement = Refinement(self.members[0], self.progress, widening)
         theory = self.refinement.theory if self.refinement else member.theory
         if self._prepared.get(member, [None])[0] is not theory:
