@@ -193,7 +193,7 @@ def test_data_that_leave_the_cosmology_free_are_refused_after_one_round():
 def test_the_sample_command_finds_plancks_lensing_amplitude(in_process, client):
     line = "ppsnu sample --free Alens=0:3"
     assert (
-        in_process(line, f"--solver camb --scheduler {client.scheduler.address} --draws 500") == 0
+        in_process(line, f"--solver camb --scheduler {client.scheduler.address} --draws 1000") == 0
     )
     summary = json.loads(Path("results/sample/summary.json").read_text())
     found = summary["parameters"]["Alens"]  # Planck 2018 VI has 1.180 ± 0.065
@@ -204,7 +204,7 @@ def test_the_sample_command_finds_plancks_lensing_amplitude(in_process, client):
 @pytest.mark.slow
 def test_the_ordering_through_camb_with_settings_of_ones_own(in_process, data_files):
     line = "ppsnu hierarchy --solver camb --setting halofit_version=mead"
-    assert in_process(line, "--draws 500") == 0
+    assert in_process(line, "--draws 1000") == 0
     result = pn.load("results/hierarchy")
     assert result.settings["theory"]["halofit_version"] == "mead"
     assert 6 < result.findings["odds"]["value"] < 8.5 and "profile" in result.findings
