@@ -145,10 +145,8 @@ class Baseline(eqx.Module):
         if cosmology.w0 is None:
             return plain
         # Dark energy matters only late, and its distances are far from any polynomial.
-        dark, distance = (
-            replace(nearest, w0=cosmology.w0, wa=cosmology.wa),
-            plain.background.D_M(_Z_STAR),
-        )
+        dark = replace(nearest, w0=cosmology.w0, wa=cosmology.wa)
+        distance = plain.background.D_M(_Z_STAR)
         H0 = hubble_from_distance(dark, _Z_STAR, distance) if dark.H0 is None else dark.H0
         background = Background(dark, H0)
         angle = plain.theta_star_100 * distance / background.D_M(_Z_STAR)

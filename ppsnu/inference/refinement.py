@@ -209,10 +209,10 @@ class Refinement:
         positions = Whitening(replace(peak, covariance=covariance)).batch(normal)[0]
         top, *values = (float(c.density(x)[0]) for x in (peak.position, *positions))
         drops = np.nan_to_num(top - np.array(values), nan=np.inf)
-        allowed = max(
-            _WIDENING**2 * (size / 2 + 3 * np.sqrt(size / 2)), np.sort(drops)[_DRAWS // 4]
-        )
-        return positions[drops <= allowed]
+        # For a Gaussian the drop is half a χ²; this is three standard deviations above its mean.
+        expected = _WIDENING**2 * (size / 2 + 3 * np.sqrt(size / 2))
+        best_quarter = np.sort(drops)[_DRAWS // 4]  # kept in any case
+        return positions[drops <= max(expected, best_quarter)]
 
     def verify(self, sampled: Mapping[Coordinates, Chains]) -> list[Json]:
         "What a result records of the solver, for the chains in each of some coordinates."
