@@ -34,6 +34,8 @@ class HierarchyResult(Result):
         lines.append(f"Assuming {findings['mass_prior']}:")
         if odds := findings.get("odds"):
             kind = "sampling, members and rounds" if "by_round" in odds else "sampling error"
+            if "emulator_error" in odds:
+                kind += ", and {emulator_error:.2f} from the emulator".format(**odds)
             value = "{value:.2f} ± {error:.2f}".format(**odds)
             lines.append(f"  odds of normal to inverted: {value} ({kind})")
             for unit in ("round", "member") if "by_round" in odds else ():

@@ -15,7 +15,12 @@ import numpyro.distributions as dist
 from numpyro.diagnostics import effective_sample_size
 from scipy.special import softmax
 
-from .hierarchy import HIERARCHY_DATA, join_orderings, mass_limits
+from ppsnu.analyses.hierarchy import (
+    HIERARCHY_DATA,
+    join_orderings,
+    mass_limits,
+    with_emulator_error,
+)
 from .hierarchy_report import HierarchyResult
 from .snle_problem import OrderingProblem
 from ..core.checks import Floats, Json, PathName, check_integer, check_names
@@ -117,9 +122,9 @@ def result_of(
     ]
     findings: Json = {"mass_prior": problem.settings["mass_prior"]}
     if problem.has_orderings:
-        findings["odds"] = _odds_and_error(
-            chains, _odds(of_members @ (unit[:, -1] >= 0.5)), _odds(history.upper_share)
-        )
+        by_member = _odds(of_members @ (unit[:, -1] >= 0.5))
+        odds = _odds_and_error(chains, by_member, _odds(history.upper_share))
+        findings["odds"] = with_emulator_error(odds, problem.simulator.model)
         by_ordering = [
             replace(one, weights=one.weight * side)
             for one, side in zip(by_ordering, (normal, ~normal), strict=True)

@@ -97,7 +97,7 @@ def _no_extensions(header: Json, arrays: Arrays) -> None:
 
 # The steps from version 1 to 2, from 2 to 3, and so on.
 MIGRATIONS: dict[str, list[Callable[[Json, Arrays], None]]] = {
-    "emulator": [_no_extensions],
+    "emulator": [_no_extensions, _only_additions],
     "result": [_only_additions, _list_files, _describe_columns],
     "checkpoint": [_split_atmospheric],
     **{kind: [] for kind in ("data", "network", "training run", "solver run", "summary")},

@@ -28,7 +28,6 @@ from ppsnu.data.covariances import (
 from .dataset import Dataset, fingerprint
 from .planck import planck_2015_fit
 from .sources import camb_template
-from ..physics.prediction import SPECTRA
 
 # %% ../../nbs/03_data/12_own_bandpowers.ipynb #d3ce19c4
 _ELL = np.arange(2, 2509)
@@ -199,7 +198,7 @@ def Bandpowers(
     """
     if not isinstance(windows, Mapping) or not windows:
         raise ValueError('Give the windows by spectrum, as {"tt": matrix}.')
-    check_names("spectrum", windows, (*SPECTRA, "kk"))
+    check_names("spectrum", windows, ("tt", "te", "ee", "pp", "kk"))
     if {"pp", "kk"} <= windows.keys():
         raise ValueError("pp and kk are one spectrum. Give the window of one.")
     if not name.isidentifier() or name == "planck":

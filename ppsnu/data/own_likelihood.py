@@ -52,7 +52,7 @@ class Likelihood(Dataset):
         **values: Setting | Parameter,
     ):
         self.function, self.name = function, check_type("name", name, str, "Give a word.")
-        self.arguments = Arguments.of(function, values)
+        self.arguments = Arguments.of([function], values)
         self.lmax, self.uses = check_integer("lmax", lmax, 20, 100_000), frozenset()
 
     @property

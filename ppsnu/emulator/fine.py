@@ -7,7 +7,7 @@ __all__ = ['Band', 'Bands', 'Fine']
 
 # %% ../../nbs/05_emulator/04_fine.ipynb #e2915e90
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import jax.numpy as jnp
@@ -15,8 +15,9 @@ import numpy as np
 from jax import Array
 
 from ..core.checks import Floats, Integers, Numbers, Real
-from .response import Tier
-from ..theory.resolution import planck_modes, spline_matrix
+from .response import Spectra, Tier
+from ..physics.needs import LMAX
+from ..theory.resolution import measured_modes, spline_matrix
 
 # %% ../../nbs/05_emulator/04_fine.ipynb #dbe64f41
 @dataclass(frozen=True, eq=False)
@@ -30,12 +31,9 @@ class Band:
     def __call__(self, x: Numbers, residual: Numbers) -> Numbers:
         "The relative change of the spectrum at those multipoles."
         components, nodes, wavenumbers = self.kernels.shape
-        shapes = self._rows @ residual[self.first : self.first + wavenumbers]
-        return shapes[:nodes] + (self.slopes @ x) @ shapes[nodes:].reshape(components - 1, nodes)
-
-    @cached_property
-    def _rows(self) -> Floats:
-        return self.kernels.reshape(-1, self.kernels.shape[-1]).astype(float)  # stored as single
+        shapes = self.kernels.reshape(-1, wavenumbers) @ residual[self.first :][:wavenumbers]
+        amplitudes = self.slopes @ x[: self.slopes.shape[1]]
+        return shapes[:nodes] + amplitudes @ shapes[nodes:].reshape(components - 1, nodes)
 
 # %% ../../nbs/05_emulator/04_fine.ipynb #4305dfef
 @dataclass(frozen=True, eq=False)
@@ -50,12 +48,19 @@ class Bands:
     def __call__(self, x: Numbers, residual: Numbers, level: Numbers, excess: Real) -> Numbers:
         "δD_l, for the reference spectrum `level` and a potential 1 + `excess` times Planck's."
         xp = residual.__array_namespace__()
-        bands = self.low, self.middle, self.high
-        change = level * xp.concatenate([band(x, residual) for band in bands])
+        change = xp.concatenate([band(x, residual) for band in (self.low, self.middle, self.high)])
+        change *= level[: len(change)]
         lensed = high = change[-len(self.generator) :]
         for order in (3, 2, 1):
             lensed = high + excess / order * (self.generator @ lensed)
-        return xp.concatenate([change[: -len(high)], lensed])
+        return xp.concatenate([change[: -len(high)], lensed, xp.zeros(len(level) - len(change))])
+
+    def first(self, nodes: int, wavenumbers: int) -> Bands:
+        "The same for the first `nodes` in l, and the first `wavenumbers`."
+        size = nodes - self.low.kernels.shape[1] - self.middle.kernels.shape[1]
+        kernels = self.high.kernels[:, :size, : wavenumbers - self.high.first].copy()
+        high = replace(self.high, kernels=kernels)
+        return replace(self, high=high, generator=self.generator[:size, :size].copy())
 
 # %% ../../nbs/05_emulator/04_fine.ipynb #a40c2ec8
 _DENSE, _TAPS = 16, 24
@@ -104,14 +109,24 @@ class Fine:
         tt, ee = xp.exp(tt - 2 * tau), xp.exp(ee - 2 * tau)
         return tt, xp.sqrt(tt * ee), ee
 
-    def __call__(self, smooth: Tier, x: Numbers, tau: Real, ratio: Numbers) -> tuple[Numbers, ...]:
-        "Lensed tt, te and ee at the `nodes`, and pp at the smooth tier's."
+    def __call__(self, smooth: Tier, x: Numbers, tau: Real, ratio: Numbers) -> Spectra:
+        "Lensed tt, te and ee at the `nodes`, and pp and bb at the smooth tier's."
         smooth_part = self.to_smooth @ ratio
-        *maps, pp = smooth(x, tau, smooth_part)
+        *maps, pp, bb = smooth(x, tau, smooth_part)
         residual, excess = ratio - self.from_smooth @ smooth_part, self.strength @ pp - 1
         parts = zip(maps, (self.tt, self.te, self.ee), self.levels(smooth, x, tau), strict=True)
         lensed = (self.to_nodes @ D + bands(x, residual, S, excess) for D, bands, S in parts)
-        return (*lensed, pp)
+        return (*lensed, pp, bb)
+
+    def beside(self, smooth: Tier) -> Fine:
+        "The same, cut to the multipoles of a `smooth` tier that is short."
+        if len(smooth.nodes) == self.to_nodes.shape[1]:
+            return self
+        nodes = self.nodes[self.nodes <= smooth.nodes[-1]]
+        sizes = len(nodes), int(np.searchsorted(self.ln_kd, np.log(2.2 * nodes[-1])))
+        tt, te, ee = (bands.first(*sizes) for bands in (self.tt, self.te, self.ee))
+        to_nodes = spline_matrix(smooth.nodes, nodes)
+        return replace(self, nodes=nodes, to_nodes=to_nodes, tt=tt, te=te, ee=ee)
 
     @cached_property
     def _dense(self) -> Floats:
@@ -124,10 +139,12 @@ class Fine:
         "P/P_ref at the nodes, given a function of ln(k D*)."
         return _to_nodes(self._on_dense(ratio_at)) if rough else ratio_at(self.ln_kd)
 
-    def unresolved_chi2(self, ratio_at: Callable[[Floats], Array], rough: bool) -> Array:
-        "The χ² at stake in what the nodes miss."
+    def unresolved_chi2(
+        self, ratio_at: Callable[[Floats], Array], rough: bool, lmax: int = LMAX
+    ) -> Array:
+        "The χ² at stake in what the nodes miss, for data that reach `lmax`."
         at_nodes = self.read(ratio_at, rough)
-        weights = planck_modes(self.ln_kd) * np.gradient(self.ln_kd)
+        weights = measured_modes(self.ln_kd, lmax) * np.gradient(self.ln_kd)
         typical = sum(_shifted(at_nodes)) / (_TAPS + 1) + 0.1  # stays finite where P(k) is cut off
         scale = np.sqrt(weights * (self.ln_kd < np.log(8000))) / typical
         missed = ((self._on_dense(ratio_at) - _to_dense(at_nodes)) * scale[:, None]).ravel()

@@ -21,22 +21,22 @@ from ..theory.resolution import spline_matrix
 # %% ../../nbs/05_emulator/01_lensing.ipynb #c6614cdd
 _ORDERS = (0, 2, 0, 4)  # of the correlation functions TT, TE and the two of EE
 _TAIL_NODES = 4
-_PROBES = np.array([600, 1200, 1800, 2500, 3500]) ** 2 / 2  # the five values of x
+_PROBES = np.array([600, 1200, 1800, 2500, 3500, 5000, 7000])
 
 
-def _angles(widest: float) -> tuple[Floats, Floats]:
-    "The Gauss-Legendre angles of the whole sphere below `widest`, with tapered weights."
-    cosines, weights = roots_legendre(3700)
+def _angles(widest: float, top: float) -> tuple[Floats, Floats]:
+    "Gauss-Legendre angles below `widest` that resolve l = `top`, with tapered weights."
+    cosines, weights = roots_legendre(int(1.37 * top))
     theta = np.arccos(cosines)
     taper = np.sin(np.pi / 2 * np.clip((widest - theta) / 0.015, 0, 1)) ** 2
     return theta[theta < widest], (weights * taper)[theta < widest]
 
 
-def _from_probes(x: Floats) -> Floats:
+def _from_probes(probes: Floats, x: Floats) -> Floats:
     "Weights on 1 and on exp(-xσ²) - 1 at the probes that give exp(-xσ²) at each `x`."
     relative = 7 * np.linspace(0, 1, 400)[:, None] ** 2
     variance, weights = 2.5e-7 * relative, 1 / (1 + (relative / 1.5) ** 3)
-    known, wanted = (weights * np.expm1(-variance * places) for places in (_PROBES, x))
+    known, wanted = (weights * np.expm1(-variance * places) for places in (probes, x))
     return np.vstack([np.ones(len(x)), np.linalg.lstsq(known, wanted)[0]])
 
 
@@ -55,22 +55,24 @@ class Lensing:
     anisotropy: Floats
     to_angles: Floats
     to_nodes: Floats
+    gains: Floats | None = None  # a factor on each lensed spectrum, which training sets
 
     @classmethod
     def build(
         cls, nodes: Floats, potential_nodes: Floats, shapes: Floats, widest: float = 0.05
     ) -> Self:
-        "`shapes` holds tt, te, ee and pp from l = 2 to well beyond the last node."
+        "`shapes` holds tt, te and ee from l = 2 to well beyond the last node."
+        shapes = shapes[:, : int(1.5 * nodes[-1])]
         ell = np.arange(2.0, 2 + shapes.shape[1])
         inside, beyond = ell[ell <= nodes[-1]], ell[ell > nodes[-1]]
-        tt, _, ee, pp = shapes[:, len(inside) - 1]
-        tails = shapes[:, len(inside) :] / np.array([[tt], [np.sqrt(tt * ee)], [ee], [pp]])
+        tt, _, ee = shapes[:, len(inside) - 1]
+        tails = shapes[:, len(inside) :] / np.array([[tt], [np.sqrt(tt * ee)], [ee]])
         tail_nodes = np.linspace(beyond[0], beyond[-1], _TAIL_NODES)
         along_tail = make_interp_spline(tail_nodes, np.eye(_TAIL_NODES))(beyond)
-        potential = potential_matrix(potential_nodes, inside)
-        potential = np.vstack([potential, np.outer(tails[3], potential[-1])])
 
-        theta, weights = _angles(widest)
+        theta, weights = _angles(widest, nodes[-1])
+        L = np.arange(2.0, potential_nodes[-1])
+        potential = ((L + 0.5) / (L * (L + 1)))[:, None] * potential_matrix(potential_nodes, L)
         curvature = np.sqrt(theta / np.sin(theta))[:, None]  # makes J_ν the sphere's d functions
         x, w = ell * (ell + 1) / 2, (ell + 0.5) / (ell * (ell + 1))
         J = {order: jv(order, np.outer(theta, ell + 0.5)) for order in range(0, 10, 2)}
@@ -85,20 +87,19 @@ class Lensing:
             back = jv(n, np.outer(theta, nodes + 0.5)) * curvature * weights[:, None]
             to_nodes.append((back * nodes * (nodes + 1)).T)
 
-        every_node = np.r_[nodes, tail_nodes]
+        every_node, phases = np.r_[nodes, tail_nodes], np.outer(theta, L + 0.5)
+        probes = _PROBES[: 1 + np.searchsorted(_PROBES, nodes[-1])] ** 2 / 2
         return cls(
-            probes=_PROBES,
-            from_probes=_from_probes(every_node * (every_node + 1) / 2),
-            variance=(1 - J[0]) * w @ potential,
-            anisotropy=J[2] * w @ potential,
+            probes=probes,
+            from_probes=_from_probes(probes, every_node * (every_node + 1) / 2),
+            variance=(1 - jv(0, phases)) @ potential,
+            anisotropy=jv(2, phases) @ potential,
             to_angles=np.array(to_angles),
             to_nodes=np.array(to_nodes),
         )
 
-    def __call__(
-        self, tt: Numbers, te: Numbers, ee: Numbers, pp: Numbers
-    ) -> tuple[Numbers, Numbers, Numbers]:
-        "Lensed tt, te and ee, from arrays of either JAX or NumPy."
+    def __call__(self, tt: Numbers, te: Numbers, ee: Numbers, pp: Numbers) -> tuple[Numbers, ...]:
+        "Lensed tt, te, ee and bb, from arrays of either JAX or NumPy."
         xp = pp.__array_namespace__()
         variance, anisotropy = self.variance @ pp, self.anisotropy @ pp
         powers = xp.concatenate([xp.ones_like(anisotropy), anisotropy, anisotropy**2])
@@ -112,6 +113,10 @@ class Lensing:
             plain, first, second = xp.split(powers * sum(map(mul, dampings, sums, strict=True)), 3)
             return self.to_nodes[index] @ (plain + first + second - sums[0][: len(plain)])
 
-        of_ee = (change(2, ee, ee[-1]) + change(3, ee, ee[-1])) / 2
+        plus, minus = change(2, ee, ee[-1]), change(3, ee, ee[-1])
         of_tt, of_te = change(0, tt, tt[-1]), change(1, te, xp.sqrt(tt[-1] * ee[-1]))
-        return tt + of_tt, te + of_te, ee + of_ee
+        tt, te, ee, bb = tt + of_tt, te + of_te, ee + (plus + minus) / 2, (plus - minus) / 2
+        if self.gains is None:
+            return tt, te, ee, bb
+        on_tt, from_tt, on_ee, on_bb = self.gains  # TE crosses zero, so it gets a share of TT
+        return on_tt * tt, te + from_tt * tt, on_ee * ee, on_bb * bb

@@ -7,8 +7,10 @@ __all__ = ['VARIABLES', 'EARLY', 'Response', 'mass_spread', 'standard_omch2', 'r
            'Tier']
 
 # %% ../../nbs/05_emulator/03_response.ipynb #a69174d6
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from types import ModuleType
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from .lensing import Lensing
 from .polynomials import Polynomial
 from ..physics.background import massive_share
 from ..physics.cosmology import N_EFF, Cosmology
+from ..physics.prediction import OF_FULL_RUN
 
 # %% ../../nbs/05_emulator/03_response.ipynb #1aa4376d
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,14 @@ class Response:
         fitted = self.polynomial(x)
         level = fitted.__array_namespace__().exp(fitted[:nodes])
         return level * (shapes[0] + fitted[nodes:] @ shapes[1:])
+
+    def first(self, size: int) -> Response:
+        "The same at the first `size` nodes, without the terms that only the others need."
+        unused = slice(size, self.kernels.shape[1])
+        coefficients = np.delete(self.polynomial.coefficients, unused, axis=1)
+        used = coefficients.any(1)
+        polynomial = Polynomial(self.polynomial.exponents[used], coefficients[used])
+        return Response(polynomial, self.kernels[:, :size].copy())
 
 # %% ../../nbs/05_emulator/03_response.ipynb #42b98670
 VARIABLES = ("ln ombh2", "ln omch2", "ln(0.5 + mnu)", "mass spread", "reionisation", "100 theta*")
@@ -97,7 +108,10 @@ class Growth:
 
         return (hidden(offset + amplitudes @ self.first[1 + split :]) - hidden(offset)) @ self.last
 
-# %% ../../nbs/05_emulator/03_response.ipynb #9743271a
+# %% ../../nbs/05_emulator/03_response.ipynb #4783a38f
+type Spectra = tuple[Numbers, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Tier:
     "Lensed spectra for any P(k) that a spline through the nodes `ln_kd` resolves."
@@ -112,15 +126,48 @@ class Tier:
     pp: Response
     growth: Growth
     lensing: Lensing
+    # Those of format 3.
+    short_lensing: Lensing | None = None
+    variance: Response | None = None
+    ln_values: Polynomial | None = None
+    tensor_tt: Response | None = None
+    tensor_ee: Response | None = None
+    tensor_mixed: Response | None = None
+    tensor_bb: Response | None = None
 
-    def __call__(
-        self, x: Numbers, tau: Real, ratio: Numbers
-    ) -> tuple[Numbers, Numbers, Numbers, Numbers]:
-        "Lensed tt, te and ee at the `nodes`, and pp at the `potential_nodes`."
+    def _maps(self, responses: Sequence[Any], x: Numbers, tau: Real, ratio: Numbers) -> Spectra:
+        "tt, te, ee and any others, from the `responses` of tt, T + bE, ee and those."
         xp = x.__array_namespace__()
-        tt, ee, mixed = (
-            xp.exp(-2 * tau) * response(x, ratio) for response in (self.tt, self.ee, self.mixed)
-        )
-        te = (mixed - tt - self.mixing**2 * ee) / (2 * self.mixing)
+        tt, mixed, ee, *rest = (xp.exp(-2 * tau) * response(x, ratio) for response in responses)
+        b = self.mixing[: len(tt)]
+        return tt, (mixed - tt - b**2 * ee) / (2 * b), ee, *rest
+
+    def __call__(self, x: Numbers, tau: Real, ratio: Numbers) -> Spectra:
+        "Lensed tt, te and ee at the `nodes`, pp at the `potential_nodes`, and bb at the `nodes`."
+        xp = x.__array_namespace__()
         pp = self.pp(x, ratio) * xp.exp(self.growth.ln_boost(x, self.growth.amplitudes(ratio)))
-        return (*self.lensing(tt, te, ee, pp), pp)
+        tt, te, ee = self._maps((self.tt, self.mixed, self.ee), x, tau, ratio)
+        *maps, bb = self.lensing(tt, te, ee, pp)
+        return (*maps, pp, bb)
+
+    def tensors(self, x: Numbers, tau: Real, ratio: Numbers) -> Spectra:
+        "What a tensor spectrum adds to tt, te, ee and bb at the `nodes`, given it over P_ref."
+        responses = self.tensor_tt, self.tensor_mixed, self.tensor_ee, self.tensor_bb
+        maps, xp = self._maps(responses, x, tau, ratio), x.__array_namespace__()
+        return tuple(xp.pad(D, (0, len(self.nodes) - len(D))) for D in maps)
+
+    def values(self, x: Numbers, ratio: Numbers) -> dict[str, Numbers]:
+        "The `OF_FULL_RUN`, if it has them."
+        if not (self.variance and self.ln_values):
+            return {}
+        xp = x.__array_namespace__()
+        found = (*xp.exp(self.ln_values(x)), xp.sqrt(self.variance(x, ratio)[0]))
+        return dict(zip(OF_FULL_RUN, found, strict=True))
+
+    def short(self) -> Tier:
+        "The same with only the nodes that Planck needs."
+        if not (lensing := self.short_lensing):
+            return self
+        size = lensing.to_nodes.shape[1]
+        tt, ee, mixed = (response.first(size) for response in (self.tt, self.ee, self.mixed))
+        return replace(self, nodes=self.nodes[:size], tt=tt, ee=ee, mixed=mixed, lensing=lensing)

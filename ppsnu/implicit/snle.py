@@ -149,7 +149,12 @@ def snle(
         proposal = unflatten(Proposal, stored, "proposal")
         history = unflatten(History, stored, "history")
         likelihood = LearntLikelihood.from_arrays(stored)
-        learnt = SnleState(task, likelihood, proposal, stored["unit"], stored["summaries"], history)
+        unit, summaries = stored["unit"], stored["summaries"]
+        if checkpoint.is_stale:  # every round trains anew, so at least one must follow
+            worked = np.isfinite(summaries := task.simulate(unit, seed)).all(1)
+            unit, summaries = unit[worked], summaries[worked]
+            history = History(*(column[: rounds - 1] for column in vars(history).values()))
+        learnt = SnleState(task, likelihood, proposal, unit, summaries, history)
     done = len(learnt.history.used) if learnt else 0
     for number in progress_bar(
         range(done, rounds), "SNLE", progress, total=rounds, initial=done, unit=" rounds"

@@ -231,8 +231,7 @@ class Posterior:
     def loglike_gains(self, theory: Theory, samples: Mapping[str, Floats]) -> Floats:
         "ln L at each of `samples` by another `theory`, less that by this model's own."
         check_names("parameter of this result", self._priors.names, samples)
-        if not theory.differentiable:  # a solver then computes only what the data need
-            theory = theory.bind(self.needs, self.parameters.cosmology(self._start), lambda _: 0)
+        theory = theory.bind(self.needs, self.parameters.cosmology(self._start), lambda _: 0)
 
         def gain(x: Array) -> Array:
             point = self._priors.to_dict(x)

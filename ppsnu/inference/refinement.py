@@ -6,6 +6,7 @@
 __all__ = ['MAX_SCATTER', 'TRIES', 'Refinement']
 
 # %% ../../nbs/08_inference/08_refinement.ipynb #1f8df541
+import copy
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
@@ -97,7 +98,9 @@ class Refinement:
             lambda method, space: quick_jit(partial(method, space))
         )
         baseline = Baseline.bound(posterior.needs, posterior.unresolved_in_prior)
-        spectra = list(posterior.needs.spectra)
+        if spectra := list(posterior.needs.spectra):  # the solver must reach the baseline's end
+            lmax = max(solver.lmax, *baseline.spectra.provides().spectra.values())
+            self.solver = solver = copy.replace(solver, lmax=lmax)
         projection = Projection.like(baseline.example(), spectra) if spectra else Projection()
         self.theory = Corrected(solver, posterior.needs, baseline, projection)
         if missing := posterior.needs.missing_from(self.theory.provides()):

@@ -267,9 +267,9 @@ def _train(
     out: Path | None = None, network: bool = False, emulator: Path | None = None, **options: Any
 ) -> int:
     from ppsnu.results.folders import locked
-    from ppsnu.training.accuracy import accuracy_table, train
-    from ppsnu.training.extension_accuracy import train_extension
+    from ppsnu.training.accuracy import accuracy_table
     from ppsnu.training.network_accuracy import train_network
+    from ppsnu.training.train import train, train_extension
 
     if "epochs" in options and not network:
         raise ValueError("--epochs needs --network.")

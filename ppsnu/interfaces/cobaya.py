@@ -26,10 +26,10 @@ from ..physics.derived import DERIVED
 from ..physics.masses import Masses
 from ..physics.needs import LMAX
 from ..physics.neutrinos import Splittings
-from ..physics.prediction import SPECTRA
+from ..physics.prediction import OF_FULL_RUN, SPECTRA
 from ..primordial.features import spectrum_named
 from ..primordial.power_law import PowerLaw
-from ..primordial.spectrum import Spectrum, as_component, spectrum_at, tabulate
+from ..primordial.spectrum import Spectrum, as_component, spectrum_at, tabulate, tensor_of
 from ..primordial.tabulated import Tabulated
 from ..theory.camb import SETTINGS
 from ..theory.solver import TABLE_K
@@ -40,7 +40,7 @@ _Theory: Any = import_optional("cobaya.theory", extra="cobaya").Theory
 _COSMOLOGY = (*Cosmology.declared_fields(), "mnu", "w")
 _DISTANCES = ("Hubble", "angular_diameter_distance", "comoving_radial_distance")
 _UNITS = {"muK2": 1, "FIRASmuK2": 1, "K2": 1e-12, "FIRASK2": 1e-12, "1": 1e-12 / T_CMB**2}
-_ELL, _DERIVED = np.arange(LMAX + 1), ["H0", "rdrag", "omegam"]
+_DERIVED = ("H0", "rdrag", "omegam", *OF_FULL_RUN)
 
 
 def _without_standard(values: dict[str, float]) -> dict[str, float]:
@@ -64,6 +64,8 @@ class Emulator(_Theory):  # type: ignore[misc]
         self._masses = Masses(self.ordering, Splittings.named(self.splittings), mnu=0.1)
         self._z, self._causes, self._compiled = np.zeros(1), set[str](), jax.jit(self._predict)
         self._given = np.empty(0)  # the last external P(k)
+        self._lmax, provided = LMAX, self._emulator.form().provides()
+        self._derived = [n for n in _DERIVED if not DERIVED[n].needs.missing_from(provided)]
 
     def initialize_with_params(self) -> None:
         given = set(self.input_params)
@@ -85,7 +87,7 @@ class Emulator(_Theory):  # type: ignore[misc]
         return [*_COSMOLOGY, *([] if self.external_primordial_pk else PowerLaw.declared_fields())]
 
     def get_can_provide_params(self) -> list[str]:
-        return _DERIVED
+        return self._derived
 
     def get_requirements(self) -> Json:
         table = {"primordial_scalar_pk": {"lmax": LMAX, "kmax": 100}}
@@ -95,24 +97,27 @@ class Emulator(_Theory):  # type: ignore[misc]
         super().must_provide(**requirements)
         wanted = {name.lower(): lmax for name, lmax in (requirements.get("Cl") or {}).items()}
         check_names("spectrum", wanted, SPECTRA)
-        if max(wanted.values(), default=0) > LMAX:
+        self._lmax, top = max([self._lmax, *wanted.values()]), self._emulator.lmax
+        if self._lmax > top:
             raise ValueError(
-                f"A likelihood needs l = {max(wanted.values())}, and the emulator stops at {LMAX}."
+                f"A likelihood needs l = {self._lmax}, and the emulator stops at {top}."
             )
         for name in requirements.keys() & _DISTANCES:
             self._z = np.union1d(self._z, requirements[name]["z"])
 
-    def _predict(self, values: Json, ratio: Array | None, z: Floats) -> tuple[Array, ...]:
+    def _predict(
+        self, values: Json, ratio: Array | None, z: Floats, ell: Floats
+    ) -> tuple[Array, ...]:
         own = {name: values[name] for name in _COSMOLOGY if name in values and name != "mnu"}
         own |= {"neutrino_masses": self._masses(values["mnu"])} if "mnu" in values else {}
         power = {name: value for name, value in values.items() if name not in _COSMOLOGY}
         spectrum: Spectrum = PowerLaw(**power)
         if ratio is not None:
             spectrum = eqx.tree_at(lambda table: table.ratio, self._table, ratio)
-        prediction = self._emulator(Cosmology(**own), spectrum)
+        prediction = self._emulator(Cosmology(**own), spectrum, len(ell) - 1)
         spectra = jnp.stack([jnp.pad(getattr(prediction, name), (2, 0)) for name in SPECTRA])
         distances = jnp.stack([prediction.background.H(z), prediction.background.D_M(z)])
-        derived = jnp.stack([DERIVED[name].function(prediction) for name in _DERIVED])
+        derived = jnp.stack([DERIVED[name].function(prediction) for name in self._derived])
         return spectra, distances, derived
 
     def _external(self) -> Array:
@@ -127,7 +132,8 @@ class Emulator(_Theory):  # type: ignore[misc]
     def calculate(self, state: Json, want_derived: bool = True, **values: float) -> bool:
         values = _without_standard({name: np.float64(value) for name, value in values.items()})
         try:
-            arguments = values, self._external() if self.external_primordial_pk else None, self._z
+            ratio = self._external() if self.external_primordial_pk else None
+            arguments = values, ratio, self._z, np.arange(self._lmax + 1.0)
             spectra, distances, derived = jax.device_get(self._compiled(*arguments))
             if not np.isfinite(spectra).all():
                 self._predict(*arguments)  # outside jit, a bad point says what is wrong with it
@@ -144,11 +150,14 @@ class Emulator(_Theory):  # type: ignore[misc]
     def get_Cl(self, ell_factor: bool = False, units: str | float = "FIRASmuK2") -> Json:
         "The lensed spectra from l = 0."
         scale = _UNITS[units] if isinstance(units, str) else _UNITS["1"] * units**2
-        *maps, pp = self.current_state["spectra"]
-        squared = np.maximum(_ELL * (_ELL + 1.0), 1)
+        spectra = dict(zip(SPECTRA, self.current_state["spectra"], strict=True))
+        ell = np.arange(len(spectra["tt"]))
+        squared = np.maximum(ell * (ell + 1.0), 1)
         to_c = 1 if ell_factor else 2 * np.pi / squared
-        spectra = [*scale * to_c * np.array(maps), pp if ell_factor else pp * to_c / squared]
-        return {"ell": _ELL, **dict(zip(SPECTRA, spectra, strict=True))}
+        of_pp = 1 if ell_factor else to_c / squared
+        return {"ell": ell} | {
+            n: D * (of_pp if n == "pp" else scale * to_c) for n, D in spectra.items()
+        }
 
     def _at(self, z: ArrayLike) -> Floats:
         return np.transpose([self.current_state["distances"][redshift] for redshift in np.ravel(z)])
@@ -180,6 +189,8 @@ class PrimordialSpectrum(_Theory):  # type: ignore[misc]
             spectrum = spectrum_named(spectrum)(**(self.options or {}))
         elif self.options:
             raise ValueError("options are for a spectrum that is given by name.")
+        if tensor_of(spectrum):
+            raise ValueError("Cobaya gets only the scalar spectrum, so give one with no tensors.")
         free = {name: s for name, s in as_component(spectrum).parameters().items() if is_prior(s)}
         self._spectrum, self._priors = spectrum, Priors(free, {})
         self._compiled = jax.jit(self._power)

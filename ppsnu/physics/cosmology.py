@@ -27,7 +27,9 @@ _HINTS = {
     "omk Alens YHe TCMB meffsterile": "It needs CAMB: a Model with no theory=, or with Camb().",
     "Omega_k": "That is CLASS's name, for theory=Class(). CAMB's is omk.",
     "fde_zc zc": 'It needs theory=Camb(dark_energy_model="AxionEffectiveFluid"), or the like.',
-    "r nt nrunrun sigma8 S8": "ppsnu cannot vary it, so leave it out.",
+    "r nt": "It is a parameter of PowerLaw, so give the spectrum one as its base or its mean.",
+    "nrunrun": "Write it into a Parametric spectrum.",
+    "sigma8 S8 age": "It is derived. A Likelihood can constrain it.",
     "cosmomc_theta theta_mc_100 theta_s_100": "Give theta_star_100, from ppsnu.convert_angle.",
     "omegam omegab omegac": "Give ombh2 and omch2.",
     "neff Neff N_eff": "It is called nnu.",
@@ -64,7 +66,9 @@ class Cosmology(Component):
     HINTS = PARAMETER_HINTS | {
         **{n: f'Give it as others={{"{n}": ...}}, for Camb.' for n in ("omk", "Alens", "YHe")},
         "mnu": "Give the three masses, as neutrino_masses=(0, 0, 0.06), or from masses_from_sum.",
-        **dict.fromkeys(("As", "logA", "ns", "nrun"), "It is the spectrum's, as in PowerLaw."),
+        **dict.fromkeys(
+            ("As", "logA", "ns", "nrun", "r", "nt"), "It is the spectrum's, as in PowerLaw."
+        ),
     }
 
     ombh2: Real = Parameter(
@@ -130,6 +134,15 @@ class Cosmology(Component):
         'What goes beyond ΛCDM: "w0wa", "nnu", "w0wa+nnu", any of the `others`, or nothing.'
         given = (p.extension for name, p in EXTENDED.items() if getattr(self, name) is not None)
         return "+".join(dict.fromkeys([*given, *self.others]))
+
+    def extended(self, name: str) -> Cosmology:
+        "The same universe, with ΛCDM's value for any parameter of the extension `name` it lacks."
+        lacking = {
+            n: standard
+            for n, standard in {"w0": -1.0, "wa": 0.0, "nnu": N_EFF}.items()
+            if EXTENDED[n].extension in name.split("+") and getattr(self, n) is None
+        }
+        return self.at_point(lacking)
 
     @property
     def mnu(self) -> Real:

@@ -51,4 +51,9 @@ DERIVED = {
     "omegam": Derived(attrgetter("background.omegam"), r"\Omega_m"),
     "rdrag": Derived(attrgetter("rdrag"), r"r_\mathrm{drag}", "Mpc"),
     "hrdrag": Derived(lambda p: p.H0 / 100 * p.rdrag, r"h\,r_\mathrm{drag}", "Mpc"),
+    "sigma8": Derived(attrgetter("sigma8"), r"\sigma_8"),
+    "S8": Derived(attrgetter("S8"), "S_8"),
+    "age": Derived(attrgetter("age"), r"\mathrm{Age}", "Gyr"),
+    "zrei": Derived(attrgetter("zrei"), r"z_\mathrm{re}"),
+    "YHe": Derived(attrgetter("YHe"), "Y_P"),
 }

@@ -17,7 +17,7 @@ from jax.typing import ArrayLike
 from ..core.checks import Json, needs_jax
 from .background import Background
 from .cosmology import Cosmology
-from .prediction import RECOMBINATION, SPECTRA, Basis, Prediction
+from .prediction import OF_FULL_RUN, RECOMBINATION, SPECTRA, VALUES, Basis, Prediction
 
 # %% ../../nbs/01_physics/05_needs.ipynb #3d5aebaa
 LMAX = 2508  # Planck's last multipole, and so the default of every theory
@@ -41,12 +41,13 @@ class Needs:
 
     def missing_from(self, provided: Needs) -> str:
         "The first of these needs that is not `provided`, in words. Empty if there is none."
+        if lacking := set(self.values) & {*RECOMBINATION, *OF_FULL_RUN} - set(provided.values):
+            return f"{min(lacking)}, which the theory lacks"
         for name, lmax in self.spectra.items():
             if lmax > (top := provided.spectra.get(name, 0)):
                 found = f"stops at {top}. Use its cut(high={top})" if top else "has none"
                 return f"{name} up to l = {lmax}, and the theory {found}"
-        lacking = set(self.values) & set(RECOMBINATION) - set(provided.values)
-        return f"{min(lacking)}, which the theory lacks" if lacking else ""
+        return ""
 
 # %% ../../nbs/01_physics/05_needs.ipynb #9be3a0e4
 def needs_of(what: str, function: Callable[[Prediction], ArrayLike], lmax: int = LMAX) -> Needs:
@@ -54,7 +55,7 @@ def needs_of(what: str, function: Callable[[Prediction], ArrayLike], lmax: int =
     declared = Cosmology.declared_fields()
     starts: Json = {name: p.start for name, p in declared.items() if not p.instead_of}
     basis = Basis(dict.fromkeys(SPECTRA, np.ones((lmax - 1, 1))))
-    values: Json = dict.fromkeys(SPECTRA, np.ones(1)) | dict.fromkeys(("H0", *RECOMBINATION), 1.0)
+    values: Json = dict.fromkeys(SPECTRA, np.ones(1)) | dict.fromkeys(VALUES, 1.0)
     vars(cosmology := Cosmology(**starts))["others"] = defaultdict(float)
     example = Prediction(basis=basis, background=Background(cosmology, 1.0), **values)
     with needs_jax(what):
@@ -65,4 +66,5 @@ def needs_of(what: str, function: Callable[[Prediction], ArrayLike], lmax: int =
     read = {id(v) for v in [*steps.outvars, *(v for step in steps.eqns for v in step.invars)]}
     inputs = zip(jax.tree.leaves_with_path(example), steps.invars, strict=True)
     names = {jax.tree_util.keystr(p[-1:], simple=True) for (p, _), v in inputs if id(v) in read}
-    return Needs({name: lmax for name in SPECTRA if name in names}, names - set(SPECTRA))
+    spectra = {"pp": 2} if names & set(OF_FULL_RUN) else {}
+    return Needs(spectra | {name: lmax for name in SPECTRA if name in names}, names - set(SPECTRA))

@@ -20,7 +20,7 @@ from jax import Array
 from jax.typing import ArrayLike
 
 from ..core.checks import Real, check_integer, check_names
-from ..core.components import Arguments
+from ..core.components import Arguments, arguments_for
 from ..core.parameters import Parameter, Setting
 from .gp import GP
 from .power_law import PIVOT, REFERENCE, PowerLaw
@@ -272,6 +272,8 @@ class Parametric(Spectrum):
     ----------
     function
         Takes k in 1/Mpc and then the parameters, and gives P(k), with `jax.numpy`.
+    tensor
+        The same for the tensor spectrum. It takes those of the parameters that it names.
     one_peak
         Whether the posterior is known to have one peak. If not, only nautilus samples it.
     **values
@@ -279,6 +281,7 @@ class Parametric(Spectrum):
     """
 
     function: Callable[..., ArrayLike] = eqx.field(static=True)
+    tensor_function: Callable[..., ArrayLike] | None = eqx.field(static=True)
     one_peak: bool = eqx.field(static=True)
     arguments: Arguments
 
@@ -286,6 +289,7 @@ class Parametric(Spectrum):
         self,
         function: Callable[..., ArrayLike],
         *,
+        tensor: Callable[..., ArrayLike] | None = None,
         one_peak: bool = False,
         **values: Setting | Parameter,
     ):
@@ -293,11 +297,22 @@ class Parametric(Spectrum):
             like = PowerLaw.declared_fields().get(name, Parameter())
             return Parameter(like.latex, start=like.start, one_peak_within=like.one_peak_within)
 
-        self.function, self.one_peak = function, one_peak
-        self.arguments = Arguments.of(function, values, declare)
+        self.function, self.tensor_function, self.one_peak = function, tensor, one_peak
+        functions = [function] if tensor is None else [function, tensor]
+        self.arguments = Arguments.of(functions, values, declare)
+
+    def _value(self, function: Callable[..., ArrayLike], k: ArrayLike) -> Array:
+        own = arguments_for(function, self.arguments.numbers())
+        return jnp.asarray(function(jnp.asarray(k, float), **own))
 
     def __call__(self, k: ArrayLike) -> Array:
-        return jnp.asarray(self.function(jnp.asarray(k, float), **self.arguments.numbers()))
+        return self._value(self.function, k)
+
+    @property
+    def tensor(self) -> PowerFunction | None:
+        if self.tensor_function is None:
+            return None
+        return partial(self._value, self.tensor_function)
 
     def declared(self) -> dict[str, Parameter]:
         declared = super().declared()

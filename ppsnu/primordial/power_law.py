@@ -39,6 +39,10 @@ class PowerLaw(Spectrum):
         ln(1e10 As), in the place of `As`.
     nrun
         The running, dn_s/dln k. By default 0.
+    r
+        The ratio of tensor to scalar power at 0.05/Mpc. By default there are no tensors.
+    nt
+        Their tilt. By default -r/8, as slow roll has it.
     """
 
     HINTS = PARAMETER_HINTS
@@ -58,6 +62,25 @@ class PowerLaw(Spectrum):
     nrun: Setting = _ONE_PEAK(
         r"dn_s/d\ln k", default=0.0, start=0.0, valid=(-0.5, 0.5), cure="Give dn_s/dln k, near 0."
     ).field()
+    r: Setting = _ONE_PEAK(
+        "r", start=0.03, floor=0.0, valid=(0, 10), cure="Give a ratio of powers, such as 0.03."
+    ).field()
+    nt: Setting = _ONE_PEAK("n_t", start=0.0, valid=(-3, 3), cure="Give n_t, near 0.").field()
+
+    def validate(self) -> None:
+        if self.nt is not None and self.r is None:
+            raise ValueError("nt is the tilt of the tensors, so give r as well.")
+        super().validate()
+
+    @property
+    def tensor(self) -> PowerFunction | None:
+        def power(k: Array) -> Array:
+            p = self.numbers()
+            return (
+                p["r"] * self(PIVOT) * (jnp.asarray(k, float) / PIVOT) ** p.get("nt", -p["r"] / 8)
+            )
+
+        return None if self.r is None else power
 
     def __call__(self, k: ArrayLike) -> Array:
         xp, p = numpy_for(self, k), self.numbers()

@@ -34,7 +34,7 @@ from ppsnu.core.checks import (
 )
 from ..core.migrations import FORMATS
 from ..core.parameters import label
-from ..core.storage import flatten, read, unflatten_if_stored, write
+from ..core.storage import flatten, read, unflatten, write
 from ..primordial.power_law import REFERENCE
 from .calibration import Calibration
 from .convergence import convergence_problems, diagnose, quantile, quantile_error
@@ -396,7 +396,7 @@ def read_result(folder: PathName) -> Result:
         samples=dict(zip(header.pop("names"), arrays["samples"], strict=True)),
         log_posterior=arrays["log_posterior"],
         weights=arrays["weights"],
-        spectrum=unflatten_if_stored(SpectrumSamples, arrays, "spectrum"),
-        calibration=unflatten_if_stored(Calibration, arrays, "calibration"),
+        spectrum=unflatten(SpectrumSamples | None, arrays, "spectrum"),
+        calibration=unflatten(Calibration | None, arrays, "calibration"),
         **header,
     )

@@ -7,6 +7,7 @@ __all__ = ['OtherRun', 'Checkpoint']
 
 # %% ../../nbs/06_samplers/03_checkpoints.ipynb #65d16cbd
 import json
+import math
 import time
 from collections.abc import Callable, Mapping
 
@@ -17,6 +18,9 @@ from ..core.migrations import Arrays
 from ..core.storage import read, write
 
 # %% ../../nbs/06_samplers/03_checkpoints.ipynb #fa9080c7
+_FINGERPRINTS = ("density", "observed")
+
+
 def _differences(before: Json, now: Json, every_key: bool = False) -> list[str]:
     found = []
     for name in sorted(before.keys() | now.keys() if every_key else before.keys() & now.keys()):
@@ -27,7 +31,18 @@ def _differences(before: Json, now: Json, every_key: bool = False) -> list[str]:
         elif old != now.get(name):
             found.append(f"{name} = {old}, not {now.get(name)}")
     # A fingerprint differs whenever anything else does.
-    return [words for words in found if not words.startswith(("density", "observed"))] or found
+    return [words for words in found if not words.startswith(_FINGERPRINTS)] or found
+
+
+def _is_other_emulator(before: Json, now: Json) -> bool:
+    "Whether the emulator has changed, and the fingerprints by no more than that would cause."
+    old, new = before.get("theory", {}), now.get("theory", {})
+    is_emulator = old.get("name") == new.get("name") == "Emulator"
+    pairs = [
+        (before[name], now[name]) for name in _FINGERPRINTS if name in before.keys() & now.keys()
+    ]
+    is_near = all(math.isclose(float(a), float(b), rel_tol=1e-3, abs_tol=2) for a, b in pairs)
+    return is_emulator and is_near and bool(_differences(old, new))
 
 
 class OtherRun(ValueError):
@@ -48,6 +63,7 @@ class Checkpoint:
     ):
         self.path = None if path is None else as_path(path)
         self.settings, self.every, self._last = dict(settings or {}), every, time.monotonic()
+        self.is_stale = False  # whether what `resume` gave must be scored again
 
     def began_with(self) -> Json | None:
         "The settings of the stored run, if there is one."
@@ -61,7 +77,10 @@ class Checkpoint:
         if self.path is None or not self.path.exists():
             return None
         header, state = read(self.path, "checkpoint")
-        if differences := _differences(header["settings"], self.settings):
+        self.is_stale = _is_other_emulator(header["settings"], self.settings)
+        changed = ("theory", *_FINGERPRINTS) if self.is_stale else ()
+        held = {name: value for name, value in header["settings"].items() if name not in changed}
+        if differences := _differences(held, self.settings):
             error = OtherRun(
                 f"{self.path} is from a run with {'; '.join(differences)}.\nResume with the same "
                 "settings, or start anew elsewhere (--out, or checkpoint=)."

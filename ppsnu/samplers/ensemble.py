@@ -64,6 +64,9 @@ class Emcee(Sampler):
 
         generator, history = np.random.RandomState(seed), list[Floats]()
         if stored := checkpoint.resume(settings):
+            if checkpoint.is_stale:
+                scores = log_density(stored["history"][..., 1:].reshape(-1, size))
+                stored["history"][..., 0] = scores.reshape(-1, walkers)
             history = list(stored["history"])
             place, has_spare = stored["place"].tolist()
             generator.set_state(

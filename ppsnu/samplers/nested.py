@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from jax import Array
@@ -33,6 +34,16 @@ def _cube(target: Target, checkpoint: Checkpoint) -> Callable[[Array], tuple[Arr
         return target.from_cube
     checkpoint.settings["cube"] = "about the peak"
     return Whitening(target.find_peak()).from_cube
+
+
+def _rescore(sampler: Any, integrand: Callable[[Floats], Floats]) -> None:
+    "The bounds only propose points, so they hold for any `integrand`."
+    for shell, points in enumerate(sampler.points):
+        if len(points):
+            sampler.log_l[shell] = integrand(points)
+            sampler.update_shell_info(shell)
+    if len(sampler.log_l_t):
+        sampler.log_l_t = integrand(sampler.points_t)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +99,8 @@ class Nautilus(Sampler):
                 lambda unit: unit, integrand, n_dim=size, filepath=scratch, **options
             )
             sampler.filepath, finished = None, False
+            if checkpoint.is_stale:
+                _rescore(sampler, integrand)
 
             def state() -> Arrays:
                 sampler.write(scratch, overwrite=True)

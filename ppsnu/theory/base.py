@@ -17,7 +17,7 @@ from ..core.parameters import Parameter
 from ..physics.background import Background
 from ..physics.cosmology import Cosmology
 from ..physics.needs import LMAX, Needs
-from ..physics.prediction import RECOMBINATION, SPECTRA, Prediction
+from ..physics.prediction import SPECTRA, VALUES, Prediction
 from ..primordial.power_law import REFERENCE
 from ..primordial.spectrum import PowerFunction
 from .resolution import RESOLVED, unresolved_message
@@ -59,7 +59,7 @@ class Theory:
 
     def provides(self) -> Needs:
         "The most that can be asked of it."
-        return Needs(dict.fromkeys(SPECTRA, LMAX), RECOMBINATION)
+        return Needs(dict.fromkeys(SPECTRA, LMAX), VALUES)
 
     def declare(self, names: Collection[str]) -> dict[str, Parameter]:
         "What it takes among a cosmology's `others`: at least those of `names` that it has."

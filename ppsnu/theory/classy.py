@@ -25,7 +25,8 @@ from ..core.parameters import Parameter
 from ..physics.background import NEUTRINO_COOLING, SPEED_OF_LIGHT, T_CMB, massive_share
 from ..physics.cosmology import N_EFF, Cosmology
 from ..physics.expansion_table import TABLE_Z, expansion_table
-from .camb import COMMON, camb_parameters, camb_values
+from ..physics.prediction import SPECTRA
+from .camb import COMMON, TENSOR_LMAX, camb_parameters, camb_values
 from .solver import TABLE_K, Answer, Solver
 
 # %% ../../nbs/04_theory/05_classy.ipynb #cb6fe6d8
@@ -81,7 +82,7 @@ _RESERVED = {
     "tau_reio z_reio": "tau",
     "N_ur N_eff N_ncdm m_ncdm T_ncdm omega_ncdm Omega_ncdm": "nnu and the neutrino masses",
     "w0_fld wa_fld": "w0 and wa",
-    "A_s ln_A_s_1e10 ln10^{10}A_s sigma8 n_s alpha_s k_pivot r n_t Pk_ini_type": "the spectrum",
+    "A_s ln_A_s_1e10 ln10^{10}A_s sigma8 n_s alpha_s k_pivot r n_t Pk_ini_type modes": "the spectrum",
     "output lensing l_max_scalars": "lmax",
 }
 
@@ -164,22 +165,32 @@ class Class(Solver):
         H0, angle = self._hubble_and_angle(cosmology)
         if not self.lmax:
             with _computed(self._input(cosmology, H0), "thermodynamics") as solver:
-                return np.empty((4, 0)), _values(solver, angle)
+                return np.empty((len(SPECTRA), 0)), _values(solver, angle)
         sampling = (
             {"l_logstep": 1.02, "l_linstep": 3} if sharp else {"l_logstep": 1.08, "l_linstep": 25}
         )
         with TemporaryDirectory() as folder:
             table = Path(folder) / "power.txt"
-            np.savetxt(table, np.c_[TABLE_K, np.maximum(power, 1e-20)])  # CLASS splines ln P
-            primordial = {"Pk_ini_type": "external_Pk"}
+            primordial: Json = {"Pk_ini_type": "external_Pk"}
+            if has_tensors := power[1].any():
+                primordial |= {"modes": "s,t", "l_max_tensors": min(TENSOR_LMAX, self.lmax)}
+            columns = np.maximum(power[: 1 + has_tensors].T, 1e-20)  # CLASS splines ln P
+            np.savetxt(table, np.c_[TABLE_K, columns])
             primordial["command"] = f"cat {shlex.quote(str(table))} #"
             settings = sampling | primordial | self._input(cosmology, H0)
             with _computed(settings | {"l_max_scalars": self.lmax}) as solver:
-                raw, values = solver.lensed_cl(self.lmax), _values(solver, angle)
+                raw, helium = (
+                    solver.lensed_cl(self.lmax),
+                    solver.get_current_derived_parameters(["YHe"]),
+                )
+                more = solver.age(), solver.z_reio(), helium["YHe"], solver.sigma8()
+                values = np.r_[_values(solver, angle), more]
         ell = np.arange(2, self.lmax + 1)
-        maps = np.array([raw[name][2:] for name in ("tt", "te", "ee")]) * (1e6 * T_CMB) ** 2
-        spectra = np.vstack([maps, raw["pp"][2:] * ell * (ell + 1)]) * ell * (ell + 1) / (2 * np.pi)
-        return spectra, values
+        spectra = [
+            raw[name][2:] * (ell * (ell + 1) if name == "pp" else (1e6 * T_CMB) ** 2)
+            for name in SPECTRA
+        ]
+        return np.array(spectra) * ell * (ell + 1) / (2 * np.pi), values
 
     def describe(self) -> Json:
         return {
@@ -191,7 +202,7 @@ class Class(Solver):
 
 
 _SPECTRA = {
-    "output": "tCl,pCl,lCl",
+    "output": "tCl,pCl,lCl,mPk",
     "lensing": "yes",
     "non_linear": "hmcode",
     "delta_l_max": 1000,

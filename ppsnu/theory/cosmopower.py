@@ -38,8 +38,13 @@ def _nodes(spectrum: PowerFunction) -> Array:
         "The network knows only GP(nodes=20, length=0.95, sigma=0.39) about Planck's power law. "
         "Use ppsnu.Emulator.load() for this spectrum."
     )
-    if not isinstance(spectrum, GP) or any(
-        getattr(spectrum, name) != getattr(paper, name) for name in ("nodes", "k_range", "kernel")
+    if (
+        not isinstance(spectrum, GP)
+        or spectrum.tensor
+        or any(
+            getattr(spectrum, name) != getattr(paper, name)
+            for name in ("nodes", "k_range", "kernel")
+        )
     ):
         raise ValueError(problem)
     k = jnp.geomspace(1e-6, 100, 400)

@@ -26,25 +26,31 @@ from ..physics.background import Background
 from ..physics.cosmology import Cosmology
 from ..physics.expansion_table import TABLE_SIZE, TabulatedBackground
 from ..physics.needs import LMAX, Needs
-from ..physics.prediction import RECOMBINATION, SPECTRA, Prediction
+from ..physics.prediction import OF_FULL_RUN, RECOMBINATION, SPECTRA, VALUES, Prediction
 from ..primordial.power_law import REFERENCE
-from ..primordial.spectrum import PowerFunction, tabulate
+from ..primordial.spectrum import PowerFunction, tabulate, tabulate_tensor
 from .base import Inputs, Theory, Unresolved
-from .resolution import DISTANCE_TO_CMB, RESOLVED, unresolved_chi2
+from ppsnu.theory.resolution import (
+    DISTANCE_TO_CMB,
+    RESOLVED,
+    unresolved_chi2,
+    unresolved_tensor_chi2,
+)
 
 # %% ../../nbs/04_theory/03_solver.ipynb #47c6fe02
 TABLE_K = np.geomspace(1e-6, 100, 16001)
 ONE_AT_A_TIME = RLock()  # CAMB keeps global state, so threads must take turns
+_LMAX_RANGE = (100, 10_000)
 type Answer = tuple[Floats, Floats]  # what `Solver.solve` gives
 
 
-def _is_resolved(power: Floats, stride: int, top: float) -> bool:
+def _is_resolved(power: Floats, stride: int, top: float, lmax: int) -> bool:
     "Whether a spline through every `stride`-th entry reproduces the rest, up to k = `top`."
     ln_kd, ratio = np.log(TABLE_K * DISTANCE_TO_CMB), power / np.asarray(REFERENCE(TABLE_K))
-    interpolated = make_interp_spline(ln_kd[::stride], ratio[::stride], k=5)(ln_kd)
+    scalar, tensor = make_interp_spline(ln_kd[::stride], ratio[:, ::stride], k=5, axis=1)(ln_kd)
     measured = top > TABLE_K
-    missed = unresolved_chi2(ln_kd[measured], ratio[measured], interpolated[measured])
-    return bool(missed < RESOLVED)
+    missed = unresolved_chi2(ln_kd[measured], ratio[0, measured], scalar[measured], lmax)
+    return bool(missed + unresolved_tensor_chi2(ln_kd, ratio[1], tensor) < RESOLVED)
 
 
 class Solver(Theory):
@@ -54,7 +60,7 @@ class Solver(Theory):
     RESERVED: ClassVar[Mapping[str, str]] = {}  # its names for what ppsnu sets, with ppsnu's names
 
     def __init__(self, lmax: int = LMAX, *, executor: Executor | None = None, **settings: Any):
-        self.lmax = 0 if lmax == 0 else check_integer("lmax", lmax, 100, 10_000)  # 0: no spectra
+        self.lmax = 0 if lmax == 0 else check_integer("lmax", lmax, *_LMAX_RANGE)  # 0: no spectra
         self.executor, self.settings = executor, settings
         for name, value in settings.items():
             self._check_is_free(name)
@@ -69,6 +75,12 @@ class Solver(Theory):
         if name in self.RESERVED:
             raise ValueError(f"ppsnu sets {name} itself, from {self.RESERVED[name]}.")
 
+    def __call__(
+        self, cosmology: Cosmology, spectrum: PowerFunction, lmax: int | None = None
+    ) -> Prediction:
+        solver = replace(self, lmax=check_integer("lmax", lmax, *_LMAX_RANGE)) if lmax else self
+        return solver.evaluate(cosmology, spectrum)[0]
+
     def __replace__(self, **changes: object) -> Self:
         vars(changed := copy(self)).update(changes)
         return changed
@@ -81,16 +93,18 @@ class Solver(Theory):
         return replace(self, lmax=max(self.lmax, *needs.spectra.values()) if needs.spectra else 0)
 
     def provides(self) -> Needs:
-        return Needs(dict.fromkeys(SPECTRA, self.lmax), RECOMBINATION)
+        return Needs(dict.fromkeys(SPECTRA, self.lmax), VALUES if self.lmax else RECOMBINATION)
 
     @property
     def _shapes(self) -> list[tuple[int, ...]]:
-        return [(4, max(0, self.lmax - 1)), (3 + TABLE_SIZE,)]
+        values = 3 + TABLE_SIZE + len(OF_FULL_RUN) * bool(self.lmax)
+        return [(len(SPECTRA), max(0, self.lmax - 1)), (values,)]
 
     def solve(self, cosmology: Cosmology, power: Floats, sharp: bool) -> Answer:
-        """For a `cosmology`: the spectra from l = 2; and H0, rdrag, 100 θ* and the expansion table.
+        """For a `cosmology`, the `SPECTRA` from l = 2, and a row of numbers.
 
-        `power` is P(k) on `TABLE_K`, and `sharp` says whether it needs every multipole.
+        Those are H0, rdrag, 100 θ*, the expansion table and, with spectra, the `OF_FULL_RUN`.
+        `power` is from `table`, and `sharp` says whether it needs every multipole.
         """
         raise NotImplementedError
 
@@ -99,11 +113,12 @@ class Solver(Theory):
         for name in cosmology.others:
             self._check_is_free(name)
         # Beyond k = 0.6, lensing averages what is missed.
-        if not _is_resolved(power, stride=2, top=0.6):
+        if not _is_resolved(power, stride=2, top=0.6, lmax=self.lmax):
             raise ValueError("P(k) has a jump, or structure finer than 0.002 in ln k. Smooth it.")
         concrete = jax.tree.map(float, cosmology)
+        sharp = not _is_resolved(power, stride=125, top=1.5, lmax=self.lmax)
         with ONE_AT_A_TIME:
-            return self.solve(concrete, power, sharp=not _is_resolved(power, stride=125, top=1.5))
+            return self.solve(concrete, power, sharp)
 
     def _run_or_nan(self, cosmology: Cosmology, table: Floats) -> Answer:
         if all(np.isfinite(leaf).all() for leaf in jax.tree.leaves((cosmology, table))):
@@ -119,12 +134,12 @@ class Solver(Theory):
         return (self.executor.map if self.executor else map)(run, cosmologies, tables)
 
     def _run_batch(self, cosmologies: Cosmology, tables: Array) -> tuple[Floats, ...]:
-        (leaves, layout), batch = jax.tree.flatten(cosmologies), tables.shape[:-1]
-        rows = np.column_stack([*map(np.ravel, leaves), np.reshape(tables, (-1, len(TABLE_K)))])
+        (leaves, layout), batch = jax.tree.flatten(cosmologies), tables.shape[:-2]
+        rows = np.column_stack([*map(np.ravel, leaves), np.reshape(tables, (-1, 2 * len(TABLE_K)))])
         distinct = {row.tobytes(): row for row in rows}  # batches are padded with repeats
         answers = self.run_all(
             [jax.tree.unflatten(layout, row[: len(leaves)].tolist()) for row in distinct.values()],
-            [row[len(leaves) :] for row in distinct.values()],
+            [row[len(leaves) :].reshape(2, -1) for row in distinct.values()],
         )
         bar = progress_bar(answers, type(self).__name__, total=len(distinct), leave=False, delay=5)
         found = dict(zip(distinct, bar, strict=True))
@@ -132,8 +147,9 @@ class Solver(Theory):
         return tuple(np.reshape(part, batch + part[0].shape) for part in parts)
 
     def table(self, spectrum: PowerFunction) -> Array:
-        "`spectrum` as the solver reads it."
-        return tabulate(spectrum if self.lmax else REFERENCE, jnp.asarray(TABLE_K))
+        "`spectrum` as the solver reads it: a row of scalar and a row of tensor power at `TABLE_K`."
+        spectrum, k = spectrum if self.lmax else REFERENCE, jnp.asarray(TABLE_K)
+        return jnp.stack([tabulate(spectrum, k), tabulate_tensor(spectrum, k)])
 
     def evaluate(self, cosmology: Cosmology, spectrum: PowerFunction) -> tuple[Prediction, Inputs]:
         table = self.table(spectrum)
@@ -150,8 +166,10 @@ class Solver(Theory):
         "The `answer` of `solve` for `cosmology`, as a prediction."
         spectra, numbers = answer
         values = dict(zip(("H0", *RECOMBINATION), numbers[:3], strict=True))
-        values |= dict(zip(SPECTRA, spectra, strict=True)) if self.lmax else {}
+        if self.lmax:
+            values |= dict(zip(SPECTRA, spectra, strict=True))
+            values |= dict(zip(OF_FULL_RUN, numbers[3 + TABLE_SIZE :], strict=True))
         background = Background(cosmology, values["H0"])
         if cosmology.others or self.settings:
-            background = TabulatedBackground(cosmology, values["H0"], numbers[3:])
+            background = TabulatedBackground(cosmology, values["H0"], numbers[3 : 3 + TABLE_SIZE])
         return Prediction(ell=np.arange(2, self.lmax + 1), background=background, **values)

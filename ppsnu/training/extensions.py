@@ -12,43 +12,41 @@ from dataclasses import replace
 import numpy as np
 from scipy.stats import qmc
 
-from ..core.checks import Floats, check_integer
+from ..core.checks import Floats, Json, check_integer
 from ..core.migrations import Arrays
 from ..emulator.emulator import Emulator
-from ..emulator.extensions import BOXES, PIVOT_W, STANDARD_OMCH2, Extension
+from ..emulator.extensions import PIVOT_W, STANDARD_OMCH2, Extension, box_of
 from ..emulator.polynomials import Polynomial, fit_polynomial
 from ..emulator.response import EARLY, VARIABLES, Response, radiation
-from ..physics.cosmology import N_EFF, Cosmology
+from ..physics.cosmology import Cosmology
 from .runs import ANCHOR, MAX_RUNS, cosmology_at
 from ppsnu.training.smooth_tier import (
     fit_response,
     level_and_shape,
-    ln_recombination,
-    mixed,
+    logarithms,
     node_kernels,
     places,
 )
 
 # %% ../../nbs/11_training/06_extensions.ipynb #39475fa1
 def extended_at(unit: Floats, name: str) -> Cosmology:
-    "The cosmology at a point of the nine-dimensional unit cube, for the extension `name`."
-    box = BOXES[name]
-    if name == "nnu":
-        plain = cosmology_at(unit, box | {"omch2": box[STANDARD_OMCH2]})
-        nnu = np.interp(unit[7], (0, 1), box["nnu"])
-        return replace(
-            plain, omch2=(plain.ombh2 + plain.omch2) * radiation(nnu) - plain.ombh2, nnu=nnu
-        )
-    pivot, wa = np.interp(unit[7], (0, 1), box[PIVOT_W]), np.interp(unit[8], (0, 1), box["wa"])
-    return replace(cosmology_at(unit, box), w0=pivot - wa / 3, wa=wa)
+    "The cosmology at a point of the ten-dimensional unit cube, for the extension `name`."
+    box = box_of(name)
+    c = cosmology_at(unit, {"omch2": box.get(STANDARD_OMCH2) or box["omch2"]} | box)
+    if "wa" in box:
+        pivot, wa = np.interp(unit[7], (0, 1), box[PIVOT_W]), np.interp(unit[8], (0, 1), box["wa"])
+        c = replace(c, w0=pivot - wa / 3, wa=wa)
+    if "nnu" in box:
+        nnu = np.interp(unit[9], (0, 1), box["nnu"])
+        c = replace(c, omch2=(c.ombh2 + c.omch2) * radiation(nnu) - c.ombh2, nnu=nnu)
+    return c
 
 
 def extension_design(name: str, runs: int) -> list[Cosmology]:
     "The cosmologies of the first `runs` runs for the extension `name`."
-    unit = qmc.Sobol(9, seed=2).random(8192)[: check_integer("runs", runs, 12, MAX_RUNS) - 1]
+    unit = qmc.Sobol(10, seed=2).random(8192)[: check_integer("runs", runs, 12, MAX_RUNS) - 1]
     unit[:, 4] **= 2  # the data keep the masses small
-    standard = replace(ANCHOR, nnu=N_EFF) if name == "nnu" else replace(ANCHOR, w0=-1.0)
-    return [standard, *(extended_at(point, name) for point in unit)]
+    return [ANCHOR.extended(name), *(extended_at(point, name) for point in unit)]
 
 
 def with_extension(
@@ -56,29 +54,29 @@ def with_extension(
 ) -> Emulator:
     "`emulator`, with the extension that `runs` of an `extension_design` give."
     name, tier = cosmologies[0].extension, emulator.smooth
-    ranges = np.transpose(
-        [BOXES[name][variable] for variable in (["nnu"] if name == "nnu" else [PIVOT_W, "wa"])]
-    )
+    box = box_of(name)
+    ranges = np.transpose([box[n] for n in (PIVOT_W, "wa", "nnu") if n in box])
     x = places(cosmologies, runs, np.c_[emulator.variable_ranges, ranges])
-    tt, te, ee, pp = node_kernels(cosmologies, runs, tier.nodes, tier.potential_nodes)
 
-    def change(response: Response, kernels: Floats, nodes: Floats) -> Response:
+    def change(response: Response, nodes: Floats, kernels: Floats) -> Response:
         ln_level, amplitudes = np.split(response.polynomial(x), [len(nodes)], axis=1)
         shapes = response.kernels[0] + np.tensordot(amplitudes, response.kernels[1:], 1)
         true_ln_level, true_shapes = level_and_shape(kernels)
         missed = true_ln_level - ln_level
-        return fit_response(
-            x, (missed - missed[0], true_shapes - shapes), nodes, np.ones(len(x)), 5, (70, 80)
-        )
+        parts = missed - missed[0], true_shapes - shapes
+        return fit_response(x, parts, nodes, np.ones(len(x)), 6, (110, 130), tier.ln_kd)
 
+    grids = tier.ln_kd, tier.nodes, tier.potential_nodes, tier.mixing
+    changes: Json = {
+        part: change(response, *found)
+        for part, found in node_kernels(cosmologies, runs, *grids).items()
+        if (response := getattr(tier, part))
+    }
+    ln_recombination, ln_values = logarithms(runs)
+    if tier.ln_values:
+        changes["ln_values"] = fit_polynomial(x, ln_values - tier.ln_values(x), 130)
     early = [*range(EARLY), *range(len(VARIABLES), x.shape[1])]
-    fit = fit_polynomial(x[:, early], ln_recombination(runs) - emulator.recombination(x), 50)
-    extension = Extension(
-        ranges,
-        Polynomial(fit.exponents @ np.eye(x.shape[1], dtype=int)[early], fit.coefficients),
-        tt=change(tier.tt, tt, tier.nodes),
-        ee=change(tier.ee, ee, tier.nodes),
-        mixed=change(tier.mixed, mixed(tt, te, ee, tier.mixing[:, None]), tier.nodes),
-        pp=change(tier.pp, pp, tier.potential_nodes),
-    )
-    return replace(emulator, extensions=emulator.extensions | {name: (BOXES[name], extension)})
+    fit = fit_polynomial(x[:, early], ln_recombination - emulator.recombination(x), 60)
+    exponents = fit.exponents @ np.eye(x.shape[1], dtype=int)[early]
+    extension = Extension(ranges, Polynomial(exponents, fit.coefficients), **changes)
+    return replace(emulator, extensions=emulator.extensions | {name: (box, extension)})

@@ -17,15 +17,16 @@ from scipy.stats import qmc
 
 from ..core.checks import Floats, check_integer
 from ..core.migrations import Arrays
-from ..emulator.emulator import FINE_BOX, Emulator
+from ..emulator.emulator import Emulator
 from ..emulator.fine import Band, Bands, Fine
+from ..emulator.forms import FINE_BOX
 from ..emulator.lensing import Lensing
 from ..physics.cosmology import Cosmology
 from ..primordial.power_law import REFERENCE
 from ..theory.camb import camb_parameters, low_multipole_parameters
 from ..theory.resolution import spline_matrix
 from .runs import ANCHOR, cosmology_at, transfer_kernels
-from .smooth_tier import LN_KD, places, tail_shapes
+from .smooth_tier import LN_KD, places
 
 # %% ../../nbs/11_training/05_fine_tier.ipynb #8ea38f77
 def _graded(low: float, high: float) -> Floats:
@@ -37,7 +38,7 @@ def _graded(low: float, high: float) -> Floats:
 
 
 FINE_LN_KD = _graded(LN_KD[0], LN_KD[-1])
-FINE_NODES: Floats = np.r_[np.arange(2.0, 53), np.exp(_graded(np.log(53), np.log(2700)))]
+FINE_NODES: Floats = np.r_[np.arange(2.0, 53), np.exp(_graded(np.log(53), np.log(5000)))]
 
 # %% ../../nbs/11_training/05_fine_tier.ipynb #79b1c03d
 def fine_design(runs: int) -> list[Cosmology]:
@@ -48,7 +49,9 @@ def fine_design(runs: int) -> list[Cosmology]:
 
 def fine_run(cosmology: Cosmology) -> Arrays:
     "The kernels of unlensed tt, te and ee, from the nodes in k to those in l."
-    sparse = camb_parameters(cosmology, l_sample_boost=6)
+    sparse = camb_parameters(
+        cosmology, l_sample_boost=6, lmax=5000, settings={"lens_potential_accuracy": 1}
+    )
     dense = low_multipole_parameters(cosmology, 450, k_boost=3)
     sparse.NonLinear, parts = camb.model.NonLinear_none, []
     for parameters, wanted in [(dense, FINE_NODES < 400), (sparse, FINE_NODES >= 400)]:
@@ -62,7 +65,7 @@ def fine_run(cosmology: Cosmology) -> Arrays:
 
 # %% ../../nbs/11_training/05_fine_tier.ipynb #4b03d72a
 # For each band: its multipoles, its range of k D*, and how many components follow the cosmology.
-_BANDS = [((2, 30), (0, 400), 1), ((30, 300), (15, 1800), 2), ((300, 3000), (150, 6000), 3)]
+_BANDS = [((2, 30), (0, 400), 1), ((30, 300), (15, 1800), 2), ((300, 5001), (150, 9000), 3)]
 
 
 def fit_band(x: Floats, kernels: Floats, first: int, rank: int) -> Band:
@@ -74,37 +77,42 @@ def fit_band(x: Floats, kernels: Floats, first: int, rank: int) -> Band:
     loadings, components = leading / spread, leading @ slopes
     constant = flat.mean(0) - loadings @ centre @ components
     kernels = np.r_[[constant], components].reshape(-1, *kernels.shape[1:])
-    return Band(np.array(first), loadings, kernels.astype(np.float32))
+    return Band(np.array(first), loadings, kernels)
 
 # %% ../../nbs/11_training/05_fine_tier.ipynb #fd555626
 def _lensing_matrices(lensing: Lensing, pp: Floats) -> Floats:
     "For tt, te and ee, the matrix from the unlensed spectrum at the nodes to the lensed."
     unit = np.eye(len(FINE_NODES))
     # The last node stands for all that lies beyond it, where a feature averages out.
-    return np.stack([*(lensing(row, row, row, pp) for row in unit[:-1]), [unit[-1]] * 3], axis=-1)
+    return np.stack(
+        [*(lensing(row, row, row, pp)[:3] for row in unit[:-1]), [unit[-1]] * 3], axis=-1
+    )
 
 
 def with_fine_tier(
-    emulator: Emulator, cosmologies: Sequence[Cosmology], runs: Sequence[Arrays]
+    emulator: Emulator, cosmologies: Sequence[Cosmology], runs: Sequence[Arrays], shapes: Floats
 ) -> Emulator:
-    "`emulator`, with the fine tier that these `runs` give."
+    "`emulator`, with the fine tier that these `runs` and `tail_shapes` give."
     smooth = emulator.smooth
     pp = np.asarray(emulator.evaluate(ANCHOR, REFERENCE)[0].coefficients["pp"])
-    lensing = Lensing.build(FINE_NODES, smooth.potential_nodes, tail_shapes(), widest=0.5)
+    lensing = Lensing.build(FINE_NODES, smooth.potential_nodes, shapes, widest=0.5)
     lensed = _lensing_matrices(lensing, pp)
     weak = (_lensing_matrices(lensing, pp / 50) - np.eye(len(FINE_NODES))) * 50
-    strength = lensing.variance[-60]  # at 0.05 rad
+    strength = smooth.lensing.variance[0]  # at its widest angle
+    nodes = np.r_[FINE_NODES, smooth.nodes[smooth.nodes > FINE_NODES[-1] + 20]]
     from_smooth, root = spline_matrix(LN_KD, FINE_LN_KD), np.sqrt(np.gradient(FINE_LN_KD))
     to_smooth = np.linalg.pinv(from_smooth * root[:, None]) * root
-    to_nodes, strength = spline_matrix(smooth.nodes, FINE_NODES), strength / (strength @ pp)
+    to_nodes, strength = spline_matrix(smooth.nodes, nodes), strength / (strength @ pp)
     no_bands = [cast(Bands, None)] * 3
-    shell = Fine(FINE_LN_KD, FINE_NODES, to_smooth, from_smooth, to_nodes, strength, *no_bands)
+    shell = Fine(FINE_LN_KD, nodes, to_smooth, from_smooth, to_nodes, strength, *no_bands)
 
     x = places(cosmologies, runs, emulator.variable_ranges)
     levels = np.array(
         [shell.levels(smooth, place, c.tau) for place, c in zip(x, cosmologies, strict=True)]
     )
-    kernels = lensed @ np.array([run["kernels"] for run in runs]) / levels[..., None]
+    kernels = (
+        lensed @ np.array([run["kernels"] for run in runs]) / levels[..., : len(FINE_NODES), None]
+    )
 
     def bands(index: int) -> Bands:
         parts = []

@@ -27,10 +27,10 @@ from ..physics.cosmology import Cosmology
 from ..primordial.power_law import REFERENCE
 from ..theory.camb import camb_parameters, camb_power
 from ..theory.resolution import DISTANCE_TO_CMB, spline_matrix
-from .runs import RUN_K, RUN_LN_KD
+from .runs import RUN_K, RUN_LMAX, RUN_LN_KD
 
 # %% ../../nbs/11_training/03_growth.ipynb #bb00191f
-GROWTH_L = np.geomspace(2, 2709, 48)
+GROWTH_L = np.geomspace(2, 8200, 56)
 
 
 def _reach(k: Floats) -> Floats:
@@ -51,9 +51,9 @@ def random_ln_ratio(rng: np.random.Generator) -> Floats:
 def boosts(cosmology: Cosmology, ln_ratios: Floats) -> tuple[Floats, float]:
     "ln b at `GROWTH_L` for each ln P/P_ref on `RUN_K`, or NaN where HMcode fails; and D*."
     reference, units = np.asarray(REFERENCE(RUN_K)), {"hubble_units": False, "k_hunit": False}
-    parameters = camb_parameters(cosmology, l_sample_boost=1)
+    parameters = camb_parameters(cosmology, l_sample_boost=1, lmax=RUN_LMAX)
     parameters.InitPower = camb_power(RUN_K, reference)
-    parameters.set_matter_power(10 * np.linspace(1, 0, 10) ** 2, kmax=5, silent=True)
+    parameters.set_matter_power(10 * np.linspace(1, 0, 10) ** 2, kmax=16.5, silent=True)
     parameters.NonLinear, parameters.Transfer.high_precision = camb.model.NonLinear_pk, False
     results = camb.get_results(parameters)  # with the CMB, so that k is sampled as for lensing
     results.Params.WantCls = False

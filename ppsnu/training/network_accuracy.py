@@ -26,18 +26,12 @@ from ppsnu.core.checks import (
 from ..core.storage import write
 from ..data.bandpowers import GaussianBands
 from ..data.catalogue import dataset
-from ..theory.camb import TRAINING_CAMB
+from ..theory.camb import Camb
 from ..theory.cosmopower import TABLE_1, CosmoPower
-from .accuracy import check_not_overwriting, record
-from .jobs import run_all
+from .accuracy import record
+from .jobs import check_not_overwriting, run_all
 from .network import fit_network
-from ppsnu.training.network_spectra import (
-    SPECTRA_PER_RUN,
-    full_run,
-    hypercube,
-    spectra_of,
-    transfer_run,
-)
+from .network_spectra import NETWORK_SETTINGS, SPECTRA_PER_RUN, hypercube, network_run
 from .runs import MAX_RUNS
 
 # %% ../../nbs/11_training/11_network_accuracy.ipynb #eff0dfc9
@@ -54,18 +48,19 @@ def spectra_from(
 ) -> tuple[Floats, Floats]:
     "The inputs and the D_l of a `hypercube`, by row. The D_l are NaN where CAMB fails."
     design = hypercube(cosmologies, seed)
-    runs = run_all(transfer_run, design, folder, **options)
+    runs = run_all(network_run, design, folder, **options)
     inputs = [
         np.c_[np.tile([getattr(cosmology, name) for name in TABLE_1], (len(z), 1)), z]
         for cosmology, z in design
     ]
-    failed = np.full((SPECTRA_PER_RUN, 2507), np.nan, "float32")
-    spectra = [spectra_of(run).astype("float32") if run else failed for run in runs]
-    return np.vstack(inputs), np.vstack(spectra)
+    return np.vstack(inputs), np.vstack([run["tt"] for run in runs])
 
 
-def _record(ours: Floats, theirs: Floats) -> Json:
-    solved = np.isfinite(ours + theirs).all(1)
+def measure_network(predict: Callable[[Any], Any], inputs: Floats, theirs: Floats) -> Json:
+    "Percentiles of the errors of `predict` at `inputs`, where CAMB gives `theirs`."
+    with jax.default_matmul_precision("highest"):
+        ours = np.asarray(predict(inputs))
+    solved = np.isfinite(theirs).all(1)
     ours, theirs = ours[solved], theirs[solved]
     relative = 100 * abs(ours / theirs - 1)
     errors = {
@@ -73,25 +68,7 @@ def _record(ours: Floats, theirs: Floats) -> Json:
         "TT below l = 1500 [%]": relative[:, :1498].max(1),
         "TT at any l [%]": relative.max(1),
     }
-    return record(errors, np.size(solved))
-
-
-def measure_network(
-    predict: Callable[[Any], Any], folder: Path, points: int, seed: int, **options: Any
-) -> Json:
-    "Percentiles of the errors on the spectra of `points` cosmologies."
-    inputs, shortcut = spectra_from(folder / "tests", points, seed, **options)
-    with jax.default_matmul_precision("highest"):
-        ours = np.asarray(predict(inputs))
-    some = [(cosmology, z[0]) for cosmology, z in hypercube(points, seed)[: points // 2]]
-    runs = run_all(full_run, some, folder / "full", **options)
-    full = np.array([run.get("tt", np.nan * ours[0]) for run in runs])
-    first = SPECTRA_PER_RUN * np.arange(len(some))
-    return {
-        "network against the test set": _record(ours, shortcut),
-        "shortcut against full runs": _record(shortcut[first], full),
-        "network against full runs": _record(ours[first], full),
-    }
+    return {"the network's box": record(errors, int(np.sum(~solved)))}
 
 
 def train_network(
@@ -121,7 +98,7 @@ def train_network(
     examples = inputs[solved], spectra[solved], held_out[solved]
     arrays = fit_network(*examples, epochs=epochs, seed=seed, progress=progress)
     arrays["parameters"] = np.array([*TABLE_1, *(f"z_{i}" for i in range(1, 21))])
-    provenance = {"trained_on": TRAINING_CAMB.describe(), "runs": runs, "seed": seed}
+    provenance = {"trained_on": Camb(**NETWORK_SETTINGS).describe(), "runs": runs, "seed": seed}
     provenance |= {"spectra": int(solved.sum()), "failures": int(np.sum(~solved))}
     provenance |= {"epochs": len(arrays["losses"]), "device": jax.devices()[0].device_kind}
 
@@ -129,8 +106,7 @@ def train_network(
         write(
             Path(scratch) / path.name, "network", {"provenance": provenance, "accuracy": {}}, arrays
         )
-        accuracy = measure_network(
-            CosmoPower(Path(scratch) / path.name).predict, folder, points, seed + 1, **options
-        )
+        tests = spectra_from(folder / "tests", points, seed + 1, **options)
+        accuracy = measure_network(CosmoPower(Path(scratch) / path.name).predict, *tests)
     write(path, "network", {"provenance": provenance, "accuracy": accuracy}, arrays)
     return CosmoPower(path)
