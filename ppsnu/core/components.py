@@ -178,7 +178,7 @@ class Arguments(Component):
         values: Mapping[str, Setting | Parameter],
         declare: Callable[[str], Parameter] = lambda _: Parameter(),
     ) -> Self:
-        "Those of `functions` after the first of each. `declare` makes a bare setting's `Parameter`."
+        "Those of `functions` after each one's first. `declare` makes a bare setting a `Parameter`."
         unused = {
             n: v for n, v in values.items() if not any(arguments_for(f, {n: v}) for f in functions)
         }

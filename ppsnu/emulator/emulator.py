@@ -178,7 +178,10 @@ def _assembled(header: Json, stored: Arrays) -> Emulator:
         for name, ranges in header["extensions"].items()
     }
     return Emulator(
-        **header | {"box": box(header["box"]), "extensions": extensions},
+        box(header["box"]),
+        header["provenance"],
+        header["accuracy"],
+        extensions=extensions,
         variable_ranges=arrays["variable_ranges"],
         recombination=unflatten(Polynomial, arrays, "recombination"),
         smooth=unflatten(Tier, arrays, "smooth"),

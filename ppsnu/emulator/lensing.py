@@ -59,18 +59,23 @@ class Lensing:
 
     @classmethod
     def build(
-        cls, nodes: Floats, potential_nodes: Floats, shapes: Floats, widest: float = 0.05
+        cls,
+        nodes: Floats,
+        potential_nodes: Floats,
+        shapes: Floats,
+        widest: float = 0.05,
+        finer: float = 1.0,
     ) -> Self:
-        "`shapes` holds tt, te and ee from l = 2 to well beyond the last node."
+        "`shapes` holds tt, te and ee from l = 2 to beyond the nodes. `finer` adds to the angles."
         shapes = shapes[:, : int(1.5 * nodes[-1])]
         ell = np.arange(2.0, 2 + shapes.shape[1])
         inside, beyond = ell[ell <= nodes[-1]], ell[ell > nodes[-1]]
-        tt, _, ee = shapes[:, len(inside) - 1]
-        tails = shapes[:, len(inside) :] / np.array([[tt], [np.sqrt(tt * ee)], [ee]])
         tail_nodes = np.linspace(beyond[0], beyond[-1], _TAIL_NODES)
         along_tail = make_interp_spline(tail_nodes, np.eye(_TAIL_NODES))(beyond)
+        tt, _, ee = shapes[:, len(inside) - 1]
+        tails = shapes[:, len(inside) :] / np.array([[tt], [np.sqrt(tt * ee)], [ee]])
 
-        theta, weights = _angles(widest, nodes[-1])
+        theta, weights = _angles(widest, finer * nodes[-1])
         L = np.arange(2.0, potential_nodes[-1])
         potential = ((L + 0.5) / (L * (L + 1)))[:, None] * potential_matrix(potential_nodes, L)
         curvature = np.sqrt(theta / np.sin(theta))[:, None]  # makes J_ν the sphere's d functions
@@ -114,7 +119,7 @@ class Lensing:
             return self.to_nodes[index] @ (plain + first + second - sums[0][: len(plain)])
 
         plus, minus = change(2, ee, ee[-1]), change(3, ee, ee[-1])
-        of_tt, of_te = change(0, tt, tt[-1]), change(1, te, xp.sqrt(tt[-1] * ee[-1]))
+        of_tt, of_te = change(0, tt, tt[-1]), change(1, te, xp.sqrt(xp.abs(tt[-1] * ee[-1])))
         tt, te, ee, bb = tt + of_tt, te + of_te, ee + (plus + minus) / 2, (plus - minus) / 2
         if self.gains is None:
             return tt, te, ee, bb

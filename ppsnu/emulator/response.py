@@ -128,6 +128,7 @@ class Tier:
     lensing: Lensing
     # Those of format 3.
     short_lensing: Lensing | None = None
+    wide_lensing: Lensing | None = None
     variance: Response | None = None
     ln_values: Polynomial | None = None
     tensor_tt: Response | None = None
@@ -148,6 +149,10 @@ class Tier:
         pp = self.pp(x, ratio) * xp.exp(self.growth.ln_boost(x, self.growth.amplitudes(ratio)))
         tt, te, ee = self._maps((self.tt, self.mixed, self.ee), x, tau, ratio)
         *maps, bb = self.lensing(tt, te, ee, pp)
+        if wide := self.wide_lensing:
+            size = wide.to_nodes.shape[1]
+            low = size if len(bb) == size else np.sum(self.nodes < 1500)
+            bb = xp.concatenate([wide(tt[:size], te[:size], ee[:size], pp)[3][:low], bb[low:]])
         return (*maps, pp, bb)
 
     def tensors(self, x: Numbers, tau: Real, ratio: Numbers) -> Spectra:

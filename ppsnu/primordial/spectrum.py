@@ -28,6 +28,7 @@ def _not_negative(spectrum: PowerFunction, k: Array, symbol: str) -> Array:
     with needs_jax(symbol):
         given = spectrum(k)
     xp = numpy_for(given, k)
+    power: Array
     power, k = xp.asarray(given, float), xp.asarray(k)
     if power.shape not in ((), k.shape):
         raise ValueError(

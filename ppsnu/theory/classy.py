@@ -82,7 +82,8 @@ _RESERVED = {
     "tau_reio z_reio": "tau",
     "N_ur N_eff N_ncdm m_ncdm T_ncdm omega_ncdm Omega_ncdm": "nnu and the neutrino masses",
     "w0_fld wa_fld": "w0 and wa",
-    "A_s ln_A_s_1e10 ln10^{10}A_s sigma8 n_s alpha_s k_pivot r n_t Pk_ini_type modes": "the spectrum",
+    "A_s ln_A_s_1e10 ln10^{10}A_s sigma8 n_s alpha_s k_pivot Pk_ini_type": "the spectrum",
+    "r n_t modes": "the spectrum's tensors",
     "output lensing l_max_scalars": "lmax",
 }
 
@@ -179,10 +180,8 @@ class Class(Solver):
             primordial["command"] = f"cat {shlex.quote(str(table))} #"
             settings = sampling | primordial | self._input(cosmology, H0)
             with _computed(settings | {"l_max_scalars": self.lmax}) as solver:
-                raw, helium = (
-                    solver.lensed_cl(self.lmax),
-                    solver.get_current_derived_parameters(["YHe"]),
-                )
+                raw = solver.lensed_cl(self.lmax)
+                helium = solver.get_current_derived_parameters(["YHe"])
                 more = solver.age(), solver.z_reio(), helium["YHe"], solver.sigma8()
                 values = np.r_[_values(solver, angle), more]
         ell = np.arange(2, self.lmax + 1)

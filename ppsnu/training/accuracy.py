@@ -148,7 +148,8 @@ def errors(emulator: Emulator, trial: Trial, theirs: Prediction) -> dict[str, fl
         return np.asarray(abs(values / np.ravel(getattr(theirs, name))[: len(values)] - 1))
 
     cosmic_variance = np.sqrt(2 / (2 * np.arange(2, 30) + 1))
-    found = {"d2, Planck": cast(GaussianBands, dataset("planck_ttteee")).distance(short, theirs)}
+    planck = cast(GaussianBands, dataset("planck_ttteee"))
+    found: Json = {"d2, Planck": planck.distance(short, theirs)}
     found |= {"d2, ACT": _act().distance(long, theirs)} if emulator.lmax > LMAX else {}
     found |= {
         "low-l TT / cosmic variance": relative(short, "tt")[:28] / cosmic_variance,
@@ -176,7 +177,7 @@ def _odds_errors(emulator: Emulator, solved: Sequence[tuple[Trial, Prediction]])
     gains = [
         sum(data.loglike(theirs) - data.loglike(ours) for data in sets) for ours, theirs in pairs
     ]
-    return {ODDS_TEST[1]: 100 * abs(np.subtract(gains[::2], gains[1::2]))}
+    return {ODDS_TEST[1]: 100 * abs(np.diff(np.array(gains))[::2])}
 
 
 def record(errors: Mapping[str, Floats | list[float]], failures: int) -> Json:

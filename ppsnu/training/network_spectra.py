@@ -12,7 +12,7 @@ import camb
 import numpy as np
 from scipy.stats import norm, qmc
 
-from ..core.checks import Floats
+from ..core.checks import Floats, Json
 from ..core.migrations import Arrays
 from ..physics.cosmology import Cosmology
 from ..physics.needs import LMAX
@@ -37,7 +37,7 @@ def hypercube(cosmologies: int, seed: int) -> list[tuple[Cosmology, Floats]]:
     return design[:cosmologies]
 
 # %% ../../nbs/11_training/09_network_spectra.ipynb #4b94c063
-NETWORK_SETTINGS = {"lens_potential_accuracy": 1}
+NETWORK_SETTINGS: Json = {"lens_potential_accuracy": 1}
 
 
 def network_run(cosmology: Cosmology, z: Floats) -> Arrays:

@@ -99,7 +99,8 @@ def _quadrature(k: Floats) -> Floats:
 def _integrals(results: camb.CAMBdata, k: Floats, ln_kd: Floats) -> Floats:
     "The matrix from a function at `k` to its integrals over ln k, with P_ref and each spline."
     places = np.log(k * 1e3 * results.get_derived_params()["DAstar"]).clip(ln_kd[0], ln_kd[-1])
-    return spline_matrix(ln_kd, places) * (_quadrature(k) / k * np.asarray(REFERENCE(k)))[:, None]
+    weights: Floats = _quadrature(k) / k * np.asarray(REFERENCE(k))
+    return spline_matrix(ln_kd, places) * weights[:, None]
 
 
 def transfer_kernels(
@@ -139,7 +140,8 @@ ANCHOR = Cosmology(ombh2=0.0224, omch2=0.12, H0=67.4, tau=0.054)
 def reference_camb(sharp: bool = False, l_sample_boost: int = 1) -> Camb:
     "The reference. For a `sharp` P(k) it has every multipole, and finer steps in k."
     finer: Json = {"lSampleBoost": 50, "Accuracy.IntkAccuracyBoost": 2} if sharp else {}
-    return Camb(RUN_LMAX, **{"AccuracyBoost": 2, "lSampleBoost": l_sample_boost} | finer)
+    settings: Json = {"AccuracyBoost": 2, "lSampleBoost": l_sample_boost}
+    return Camb(RUN_LMAX, **settings | finer)
 
 
 def training_run(cosmology: Cosmology) -> Arrays:

@@ -27,11 +27,13 @@ from ..theory.resolution import spline_matrix
 from .growth import fit_growth
 from .runs import ANCHOR, BOX, RUN_LN_KD, is_near_planck, reference_camb
 
-# %% ../../nbs/11_training/04_smooth_tier.ipynb #ea481078
+# %% ../../nbs/11_training/04_smooth_tier.ipynb #f7e45404
 LN_KD = np.r_[np.linspace(-2.4, 2.7, 18), np.linspace(3, 8.7, 39), np.linspace(8.95, 11.95, 11)]
-SHORT_NODES = np.r_[np.arange(2, 30), np.geomspace(30, 365, 25)[:-1], np.linspace(365, 2709, 60)]
-NODES = np.r_[SHORT_NODES, 2750:4300:40, 4320:5500:60, 5500:7001:100]
-POTENTIAL_NODES = np.geomspace(2, 8200, 36)
+SHORT_NODES: Floats = np.r_[
+    np.arange(2, 30), np.geomspace(30, 365, 25)[:-1], np.linspace(365, 2709, 60)
+]
+NODES: Floats = np.r_[SHORT_NODES, 2750:4300:40, 4320:5500:60, 5500:7001:100]
+POTENTIAL_NODES: Floats = np.geomspace(2, 8200, 36)
 
 # %% ../../nbs/11_training/04_smooth_tier.ipynb #acb7bfbb
 def _principal_kernels(
@@ -70,7 +72,7 @@ def fit_response(
     rank = min(rank, len(x) - 2)
     components, amplitudes = _principal_kernels(shapes, ln_kd, precision, rank)
     ranges, fits = np.digitize(nodes, [45, SHORT_NODES[-1] + 1]), []
-    for index in np.unique(ranges):
+    for index in np.unique(ranges).tolist():
         band, size = ranges == index, terms[min(index, 1)]
         fit = fit_polynomial(x, ln_level[:, band] * precision[band], size, weights)
         fits.append(Polynomial(fit.exponents, fit.coefficients / precision[band]))
@@ -120,12 +122,13 @@ def node_kernels(
 ) -> dict[str, tuple[Floats, Floats]]:
     "For each response of a tier, its nodes and each run's kernel there, without exp(-2 tau)."
     from_nodes = spline_matrix(ln_kd, RUN_LN_KD.clip(ln_kd[0], ln_kd[-1]))
-    unscattered, found = np.exp([2 * c.tau for c in cosmologies])[:, None, None], {}
+    unscattered = np.exp(2 * np.array([c.tau for c in cosmologies]))[:, None, None]
+    found: dict[str, tuple[Floats, Floats]] = {}
     for kind in ("", "tensor_"):
         ell = runs[0][f"{kind}ell"]
         own = nodes[nodes <= ell[-1]]
         to_nodes, b = spline_matrix(ell, own), mixing[: len(own), None]
-        kernels = [to_nodes @ (run[f"{kind}kernels"] @ from_nodes) for run in runs]
+        kernels = np.array([to_nodes @ (run[f"{kind}kernels"] @ from_nodes) for run in runs])
         tt, te, ee, bb = unscattered * np.moveaxis(kernels, 1, 0)
         maps = {"tt": tt, "ee": ee, "mixed": tt + 2 * b * te + b**2 * ee} | (
             {"bb": bb} if kind else {}
@@ -144,7 +147,8 @@ _SIZES = {
     "mixed": (14, (200, 130)),
     "pp": (8, (60, 90)),
     "variance": (6, (150, 0)),
-    **dict.fromkeys(("tensor_tt", "tensor_ee", "tensor_mixed", "tensor_bb"), (8, (130, 40))),
+    "tensor_tt": (6, (60, 40)),
+    **dict.fromkeys(("tensor_ee", "tensor_mixed", "tensor_bb"), (10, (300, 40))),
 }
 
 
@@ -173,6 +177,7 @@ def _fit_tier(
         growth=fit_growth(x[: len(growth_runs)], growth_runs, LN_KD, POTENTIAL_NODES),
         lensing=Lensing.build(NODES, POTENTIAL_NODES, shapes),
         short_lensing=Lensing.build(SHORT_NODES, POTENTIAL_NODES, shapes),
+        wide_lensing=Lensing.build(SHORT_NODES, POTENTIAL_NODES, shapes, widest=0.1, finer=1.7),
     )
 
 
