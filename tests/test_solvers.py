@@ -135,7 +135,7 @@ class Damped(Theory):
         p = pn.Emulator.load().evaluate(plain, spectrum)[0].expanded()
         factor = jnp.exp(-cosmology.others["damping"] * (p.ell / 1000) ** 2)
         spectra = {"tt": factor * p.tt, "te": factor * p.te, "ee": factor * p.ee, "pp": p.pp}
-        return p.with_spectra(None, spectra, ell=p.ell), {}
+        return p.with_spectra(None, spectra, bb=p.bb, ell=p.ell), {}
 
 
 class DampedSolver(Solver):
@@ -147,10 +147,11 @@ class DampedSolver(Solver):
     @jax.jit
     def _solve(cosmology, power):
         p, _ = Damped().evaluate(
-            cosmology, lambda k: jnp.exp(jnp.interp(jnp.log(k), np.log(TABLE_K), jnp.log(power)))
+            cosmology, lambda k: jnp.exp(jnp.interp(jnp.log(k), np.log(TABLE_K), jnp.log(power[0])))
         )
         values = jnp.hstack([p.H0, p.rdrag, p.theta_star_100, table_of(p.background)])
-        return jnp.array([p.tt, p.te, p.ee, p.pp]), values
+        more = jnp.array([p.age, p.zrei, p.YHe, p.sigma8])
+        return jnp.array([p.tt, p.te, p.ee, p.pp, p.bb]), jnp.r_[values, more]
 
     def solve(self, cosmology, power, sharp):
         return jax.device_get(self._solve(cosmology, power))

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -58,16 +59,28 @@ def test_every_version_of_every_format_has_a_file_here():
     assert found == {(kind, i + 1) for kind, last in FORMATS.items() for i in range(last)}
 
 
+def test_an_emulator_of_format_2_opens_whole_and_says_what_it_lacks():
+    # It is cut down to a few nodes. Loading computes its check value again.
+    old = pn.Emulator.load(STORED / "emulator-2.npz")
+    assert old.fine and list(old.extensions) == ["nnu"]
+    cosmology = pn.Cosmology(ombh2=0.0224, omch2=0.12, H0=67.4, tau=0.054)
+    with pytest.raises(ValueError, match="has no tensors"):
+        old(cosmology, pn.PowerLaw(r=0.1))
+    with pytest.raises(ValueError, match=r"lmax.*2,?508"):
+        old(cosmology, pn.PowerLaw(), lmax=6400)
+    with pytest.raises(ValueError, match="sigma8, which the theory lacks"):
+        pn.Model(data="planck_tt", theory=old, derived={"twice": lambda p: 2 * p.sigma8})
+
+
 def test_an_emulator_of_format_1_has_the_smooth_tier_alone(tmp_path):
-    header, arrays = read(Path(pn.__file__).parent / "emulator" / "emulator.npz", "emulator")
+    header, arrays = read(STORED / "emulator-2.npz", "emulator")
     header = {name: header[name] for name in ("box", "provenance", "accuracy")} | {"format": 1}
-    kept = {n: a for n, a in arrays.items() if not n.startswith(("fine.", "w0wa.", "nnu."))}
+    kept = {n: a for n, a in arrays.items() if not n.startswith(("fine.", "nnu."))}
     kept["check_value"] = arrays["check_value"][: 3 + 3 * len(arrays["smooth.nodes"]) + 32]
     write(tmp_path / "emulator.npz", "emulator", header, kept)
 
     old = pn.Emulator.load(tmp_path / "emulator.npz")
     cosmology = pn.Cosmology(ombh2=0.0224, omch2=0.12, H0=67.4, tau=0.054)
-    assert_allclose(old(cosmology, pn.GP()).tt, pn.Emulator.load()(cosmology, pn.GP()).tt)
     with pytest.raises(ValueError, match="finer than the emulator resolves"):
         old(cosmology, pn.LogOscillation(amplitude=0.05, frequency=30, phase=0))
 
@@ -80,6 +93,31 @@ def test_a_stored_checkpoint_resumes(version, tmp_path):
     history = read(path, "checkpoint")[1]["history"]
     result = model.sample("emcee", draws=10, warmup=0, walkers=16, checkpoint=path, progress=False)
     assert_allclose(result.samples["tau"], history[..., 4].T)
+
+    # It began on an earlier emulator, and is now stored with this one's scores.
+    scores = read(path, "checkpoint")[1]["history"][..., 0]
+    expected = model.coordinates.batched()(history[-1, :, 1:])
+    assert_allclose(scores[-1], expected)
+    assert abs(history[-1, :, 0] - expected).max() > 1e-3
+
+
+@pytest.mark.slow
+def test_nautilus_scores_its_points_again_for_another_emulator(tmp_path):
+    shipped = pn.Emulator.load()
+    lensing = replace(
+        shipped.smooth.short_lensing, gains=1.0002 * shipped.smooth.short_lensing.gains
+    )
+    other = replace(
+        shipped, provenance={"runs": 0}, smooth=replace(shipped.smooth, short_lensing=lensing)
+    )
+    fixed = {"ombh2": 0.0221, "omch2": 0.1206, "H0": 66.9, "tau": 0.052, "A_planck": 1.0}
+    for theory in (other, shipped):
+        model = pn.Model(data="planck_tt", priors=fixed, theory=theory)
+        chains = model.draw("nautilus", n_eff=500, checkpoint=tmp_path / "run.npz", progress=False)
+        expected = pn.Model(data="planck_tt", priors=fixed).coordinates.batched()(chains.rows)
+        assert np.allclose(chains.log_density[0], expected, rtol=0, atol=1e-6) == (
+            theory is shipped
+        )
 
 
 @pytest.mark.slow

@@ -62,7 +62,7 @@ class Emulator(Theory):
         parts = {n: vars(self)[n] for n in ("variable_ranges", "recombination", "smooth", "fine")}
         parts |= {name: extension for name, (_, extension) in self.extensions.items()}
         arrays = {n: a for name, part in parts.items() for n, a in flatten(part, name).items()}
-        arrays |= {n: a.astype(np.float32) for n, a in arrays.items() if n.endswith(_SINGLE)}
+        arrays |= {n: a.astype(np.float32) for n, a in arrays.items() if a.size > _LARGE}
         check = {"check_value": _check_value(_assembled(header, arrays))}
         write(path, "emulator", header, arrays | check)
 
@@ -144,7 +144,7 @@ class Emulator(Theory):
         return self.form().describe()
 
 # %% ../../nbs/05_emulator/07_emulator.ipynb #6230cc7d
-_SINGLE = ("kernels", "generator")  # the large arrays, which need only single precision
+_LARGE = 10_000  # larger arrays are stored in single precision
 
 
 def _check_value(emulator: Emulator) -> Floats:
@@ -168,7 +168,7 @@ def _check_value(emulator: Emulator) -> Floats:
 
 
 def _assembled(header: Json, stored: Arrays) -> Emulator:
-    arrays = stored | {n: a.astype(float) for n, a in stored.items() if n.endswith(_SINGLE)}
+    arrays = stored | {n: a.astype(float) for n, a in stored.items() if a.dtype == np.float32}
 
     def box(ranges: dict[str, list[float]]) -> Limits:
         return {name: (low, high) for name, (low, high) in ranges.items()}

@@ -130,11 +130,11 @@ def parser() -> ArgumentParser:
 
     purpose = "train an emulator on CAMB; run it again to resume"
     add = _command(commands, "train", purpose, "results/emulator or results/network")
-    add("--free NAME", str, "extend an emulator to w0 and wa, or to nnu", **_MANY)
+    add("--free NAME", str, "extend an emulator to w0 and wa, nnu, or all three", **_MANY)
     add("--emulator FILE", Path, "the one to extend (default: the shipped one)")
     add("--network", bool, "train paper 1's CosmoPower network instead")
-    add("--runs N", int, "training cosmologies (default: 780; 130 for --free; 1200 for --network)")
-    add("--points N", int, "cosmologies in each test set (default: 120; 80 for --free)")
+    add("--runs N", int, "training cosmologies (default: 780; 300 for --free; 1200 for --network)")
+    add("--points N", int, "test cosmologies (default: 60; 32 for --free; 120 for --network)")
     add("--epochs N", int, "the most at each learning rate, for --network (default: 1500)")
     add("--workers N", int, "processes (default: one per core)")
     return top

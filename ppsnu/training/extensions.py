@@ -62,9 +62,9 @@ def with_extension(
         ln_level, amplitudes = np.split(response.polynomial(x), [len(nodes)], axis=1)
         shapes = response.kernels[0] + np.tensordot(amplitudes, response.kernels[1:], 1)
         true_ln_level, true_shapes = level_and_shape(kernels)
-        missed = true_ln_level - ln_level
-        parts = missed - missed[0], true_shapes - shapes
-        return fit_response(x, parts, nodes, np.ones(len(x)), 6, (110, 130), tier.ln_kd)
+        parts = true_ln_level - ln_level, true_shapes - shapes
+        terms = (200, 0) if response is tier.variance else (110, 130)
+        return fit_response(x, parts, nodes, np.ones(len(x)), 6, terms, tier.ln_kd)
 
     grids = tier.ln_kd, tier.nodes, tier.potential_nodes, tier.mixing
     changes: Json = {
