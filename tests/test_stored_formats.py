@@ -73,7 +73,8 @@ def test_an_emulator_of_format_2_opens_whole_and_says_what_it_lacks():
 
 
 def test_an_emulator_of_format_1_has_the_smooth_tier_alone(tmp_path):
-    header, arrays = read(STORED / "emulator-2.npz", "emulator")
+    arrays = dict(np.load(STORED / "emulator-2.npz"))
+    header = json.loads(arrays.pop("header").tobytes())
     header = {name: header[name] for name in ("box", "provenance", "accuracy")} | {"format": 1}
     kept = {n: a for n, a in arrays.items() if not n.startswith(("fine.", "nnu."))}
     kept["check_value"] = arrays["check_value"][: 3 + 3 * len(arrays["smooth.nodes"]) + 32]

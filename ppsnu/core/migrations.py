@@ -95,9 +95,18 @@ def _no_extensions(header: Json, arrays: Arrays) -> None:
     header["extensions"] = {}
 
 
+def _add_mass_skew(header: Json, arrays: Arrays) -> None:
+    "Emulator 3 has one more variable, in fifth place. Nothing in an older one depends on it."
+    for name, array in list(arrays.items()):
+        if name.endswith(("exponents", "slopes")) and array.shape[1] > 4:
+            arrays[name] = np.insert(array, 4, 0, axis=1)
+    arrays["variable_ranges"] = np.insert(arrays["variable_ranges"], 4, [-1, 1], axis=1)
+    arrays["smooth.growth.first"] = np.insert(arrays["smooth.growth.first"], 1 + 4, 0, axis=0)
+
+
 # The steps from version 1 to 2, from 2 to 3, and so on.
 MIGRATIONS: dict[str, list[Callable[[Json, Arrays], None]]] = {
-    "emulator": [_no_extensions, _only_additions],
+    "emulator": [_no_extensions, _add_mass_skew],
     "result": [_only_additions, _list_files, _describe_columns],
     "checkpoint": [_split_atmospheric],
     **{kind: [] for kind in ("data", "network", "training run", "solver run", "summary")},

@@ -46,8 +46,9 @@ class Response:
         return Response(polynomial, self.kernels[:, :size].copy())
 
 # %% ../../nbs/05_emulator/03_response.ipynb #42b98670
-VARIABLES = ("ln ombh2", "ln omch2", "ln(0.5 + mnu)", "mass spread", "reionisation", "100 theta*")
-EARLY = 4  # recombination depends on only the first four
+VARIABLES: tuple[str, ...] = ("ln ombh2", "ln omch2", "ln(0.5 + mnu)", "mass spread", "mass skew")
+EARLY = len(VARIABLES)  # recombination depends on only these
+VARIABLES += ("reionisation", "100 theta*")
 
 
 def mass_spread(masses: Numbers) -> Numbers:
@@ -75,7 +76,8 @@ def variables(c: Cosmology, theta_star_100: Real, xp: ModuleType = np) -> Number
     logarithms = [xp.log(c.ombh2), xp.log(standard_omch2(c)), xp.log(0.5 + mnu)]
     extra = [] if c.w0 is None or c.wa is None else [c.w0 + c.wa / 3, c.wa]
     extra += [] if c.nnu is None else [c.nnu]
-    return xp.stack([*logarithms, mass_spread(masses), reionisation, theta_star_100, *extra])
+    skew = ((masses - mnu / 3) ** 3).mean() / ((mnu / 3) ** 2 + 0.025**2)
+    return xp.stack([*logarithms, mass_spread(masses), skew, reionisation, theta_star_100, *extra])
 
 
 def to_cube(values: Numbers, ranges: Floats) -> Numbers:

@@ -58,19 +58,22 @@ def with_extension(
     ranges = np.transpose([box[n] for n in (PIVOT_W, "wa", "nnu") if n in box])
     x = places(cosmologies, runs, np.c_[emulator.variable_ranges, ranges])
 
-    def change(response: Response, nodes: Floats, kernels: Floats) -> Response:
+    def change(part: str, nodes: Floats, kernels: Floats) -> Response:
+        response = getattr(tier, part)
         ln_level, amplitudes = np.split(response.polynomial(x), [len(nodes)], axis=1)
         shapes = response.kernels[0] + np.tensordot(amplitudes, response.kernels[1:], 1)
         true_ln_level, true_shapes = level_and_shape(kernels)
         parts = true_ln_level - ln_level, true_shapes - shapes
-        terms = (200, 0) if response is tier.variance else (110, 130)
-        return fit_response(x, parts, nodes, np.ones(len(x)), 6, terms, tier.ln_kd)
+        terms = (200, 0) if part == "variance" else (110, 130)
+        return fit_response(
+            x, parts, nodes, np.ones(len(x)), 6, terms, tier.ln_kd, "tensor" in part
+        )
 
     grids = tier.ln_kd, tier.nodes, tier.potential_nodes, tier.mixing
     changes: Json = {
-        part: change(response, *found)
+        part: change(part, *found)
         for part, found in node_kernels(cosmologies, runs, *grids).items()
-        if (response := getattr(tier, part))
+        if getattr(tier, part)
     }
     ln_recombination, ln_values = logarithms(runs)
     if tier.ln_values:

@@ -65,10 +65,12 @@ def fit_response(
     rank: int,
     terms: tuple[int, int],
     ln_kd: Floats = LN_KD,
+    is_tensor: bool = False,
 ) -> Response:
     "The `Response` through a `level_and_shape`, with `terms` terms below and above l = 45."
     ln_level, shapes = parts
     precision = np.sqrt(nodes * np.diff(nodes, prepend=1)) / (1 + (nodes / 2500) ** 4)
+    precision = nodes**-0.5 if is_tensor else precision
     rank = min(rank, len(x) - 2)
     components, amplitudes = _principal_kernels(shapes, ln_kd, precision, rank)
     ranges, fits = np.digitize(nodes, [45, SHORT_NODES[-1] + 1]), []
@@ -82,7 +84,7 @@ def fit_response(
 # %% ../../nbs/11_training/04_smooth_tier.ipynb #90c38132
 def _variable_ranges() -> Floats:
     spread, heavy = BOX["heaviest less lightest mass"][1], BOX["mnu"][1] / 3
-    masses = np.array([[0, 0, 0], [0, 0, spread], [heavy] * 3])
+    masses = np.array([[0, 0, 0], [0, 0, spread], [0, spread, spread], [heavy] * 3])
     corners = product(BOX["ombh2"], BOX["omch2"], BOX["tau"], masses, BOX["theta_star_100"])
     values = [
         variables(Cosmology(ombh2=b, omch2=c, tau=tau, neutrino_masses=tuple(m), H0=67), theta)
@@ -145,10 +147,10 @@ _SIZES = {
     "tt": (11, (90, 130)),
     "ee": (14, (360, 130)),
     "mixed": (14, (200, 130)),
-    "pp": (8, (60, 90)),
+    "pp": (8, (70, 110)),
     "variance": (6, (150, 0)),
     "tensor_tt": (6, (60, 40)),
-    **dict.fromkeys(("tensor_ee", "tensor_mixed", "tensor_bb"), (10, (300, 40))),
+    **dict.fromkeys(("tensor_ee", "tensor_mixed", "tensor_bb"), (16, (300, 40))),
 }
 
 
@@ -164,7 +166,9 @@ def _fit_tier(
     mixing = np.sqrt(tt / ee)
     kernels = node_kernels(cosmologies, runs, LN_KD, NODES, POTENTIAL_NODES, mixing)
     responses: Json = {
-        name: fit_response(x, level_and_shape(kernel), nodes, weights, *_SIZES[name])
+        name: fit_response(
+            x, level_and_shape(kernel), nodes, weights, *_SIZES[name], is_tensor="tensor" in name
+        )
         for name, (nodes, kernel) in kernels.items()
     }
     return Tier(
@@ -194,7 +198,7 @@ def fit_emulator(
     provenance: Json = {"trained_on": reference_camb().describe(), "variables": list(VARIABLES)}
     provenance["runs"] = len(runs)
     provenance |= {"growth_examples": int(solved.sum()), "growth_failures": int((~solved).sum())}
-    recombination = fit_polynomial(x[:, :EARLY], logarithms(runs)[0], 50)
+    recombination = fit_polynomial(x[:, :EARLY], logarithms(runs)[0], 60)
     smooth = _fit_tier(x, cosmologies, runs, growth_runs, shapes)
     return Emulator(BOX, provenance, {}, ranges, recombination, smooth)
 
