@@ -28,14 +28,13 @@ _SHARED = {
 }
 _BOXES = {
     "w0wa": {"omch2": (0.107, 0.131), PIVOT_W: (-1.35, -0.75), "wa": (-3.2, 0.5)},
-    "nnu": {STANDARD_OMCH2: (0.107, 0.131), "nnu": (2.2, 4.2)},
+    "nnu": {"omch2": (0.085, 0.16), STANDARD_OMCH2: (0.107, 0.131), "nnu": (2.2, 4.2)},
 }
 
 
 def box_of(name: str) -> Limits:
     'The box of the extension `name`: "w0wa", "nnu" or "w0wa+nnu".'
-    box = reduce(or_, [_SHARED, *(_BOXES[part] for part in name.split("+"))])
-    return {n: ends for n, ends in box.items() if n != "omch2" or STANDARD_OMCH2 not in box}
+    return reduce(or_, [_SHARED, *(_BOXES[part] for part in name.split("+"))])
 
 
 def _summed(one: Polynomial, other: Polynomial, outputs: int) -> Polynomial:

@@ -32,7 +32,7 @@ from ppsnu.training.smooth_tier import (
 def extended_at(unit: Floats, name: str) -> Cosmology:
     "The cosmology at a point of the ten-dimensional unit cube, for the extension `name`."
     box = box_of(name)
-    c = cosmology_at(unit, {"omch2": box.get(STANDARD_OMCH2) or box["omch2"]} | box)
+    c = cosmology_at(unit, box | {"omch2": box.get(STANDARD_OMCH2, box["omch2"])})
     if "wa" in box:
         pivot, wa = np.interp(unit[7], (0, 1), box[PIVOT_W]), np.interp(unit[8], (0, 1), box["wa"])
         c = replace(c, w0=pivot - wa / 3, wa=wa)

@@ -144,9 +144,9 @@ def node_kernels(
 
 # For each response: its principal components, and its terms at low and at high multipoles.
 _SIZES = {
-    "tt": (11, (90, 130)),
-    "ee": (14, (360, 130)),
-    "mixed": (14, (200, 130)),
+    "tt": (11, (90, 220)),
+    "ee": (14, (360, 220)),
+    "mixed": (14, (200, 220)),
     "pp": (8, (70, 110)),
     "variance": (6, (150, 0)),
     "tensor_tt": (6, (60, 40)),
@@ -161,7 +161,7 @@ def _fit_tier(
     growth_runs: Sequence[Arrays],
     shapes: Floats,
 ) -> Tier:
-    weights = np.where(is_near_planck(np.arange(len(runs))), 2.0, 1.0)
+    weights = np.where(is_near_planck(np.arange(len(runs))), 4.0, 1.0)
     tt, _, ee = (np.interp(NODES, np.arange(len(D)) + 2, D) for D in shapes)
     mixing = np.sqrt(tt / ee)
     kernels = node_kernels(cosmologies, runs, LN_KD, NODES, POTENTIAL_NODES, mixing)
