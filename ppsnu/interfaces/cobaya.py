@@ -64,7 +64,8 @@ class Emulator(_Theory):  # type: ignore[misc]
         self._masses = Masses(self.ordering, Splittings.named(self.splittings), mnu=0.1)
         self._z, self._causes, self._compiled = np.zeros(1), set[str](), jax.jit(self._predict)
         self._given = np.empty(0)  # the last external P(k)
-        self._lmax, provided = LMAX, self._emulator.form().provides()
+        self._lmax, self._spectra = LMAX, set(SPECTRA) - {"bb"}
+        provided = self._emulator.form().provides()
         self._derived = [n for n in _DERIVED if not DERIVED[n].needs.missing_from(provided)]
 
     def initialize_with_params(self) -> None:
@@ -98,6 +99,7 @@ class Emulator(_Theory):  # type: ignore[misc]
         wanted = {name.lower(): lmax for name, lmax in (requirements.get("Cl") or {}).items()}
         check_names("spectrum", wanted, SPECTRA)
         self._lmax, top = max([self._lmax, *wanted.values()]), self._emulator.lmax
+        self._spectra |= wanted.keys()
         if self._lmax > top:
             raise ValueError(
                 f"A likelihood needs l = {self._lmax}, and the emulator stops at {top}."
@@ -106,16 +108,17 @@ class Emulator(_Theory):  # type: ignore[misc]
             self._z = np.union1d(self._z, requirements[name]["z"])
 
     def _predict(
-        self, values: Json, ratio: Array | None, z: Floats, ell: Floats
-    ) -> tuple[Array, ...]:
+        self, values: Json, ratio: Array | None, z: Floats, shapes: Json
+    ) -> tuple[Any, ...]:
+        "`shapes` has an array for each spectrum, so that it compiles again if those change."
         own = {name: values[name] for name in _COSMOLOGY if name in values and name != "mnu"}
         own |= {"neutrino_masses": self._masses(values["mnu"])} if "mnu" in values else {}
         power = {name: value for name, value in values.items() if name not in _COSMOLOGY}
         spectrum: Spectrum = PowerLaw(**power)
         if ratio is not None:
             spectrum = eqx.tree_at(lambda table: table.ratio, self._table, ratio)
-        prediction = self._emulator(Cosmology(**own), spectrum, len(ell) - 1)
-        spectra = jnp.stack([jnp.pad(getattr(prediction, name), (2, 0)) for name in SPECTRA])
+        prediction = self._emulator(Cosmology(**own), spectrum, len(shapes["tt"]))
+        spectra = {name: jnp.pad(getattr(prediction, name), (2, 0)) for name in shapes}
         distances = jnp.stack([prediction.background.H(z), prediction.background.D_M(z)])
         derived = jnp.stack([DERIVED[name].function(prediction) for name in self._derived])
         return spectra, distances, derived
@@ -133,9 +136,14 @@ class Emulator(_Theory):  # type: ignore[misc]
         values = _without_standard({name: np.float64(value) for name, value in values.items()})
         try:
             ratio = self._external() if self.external_primordial_pk else None
-            arguments = values, ratio, self._z, np.arange(self._lmax + 1.0)
+            arguments = (
+                values,
+                ratio,
+                self._z,
+                dict.fromkeys(self._spectra, np.empty((self._lmax, 0))),
+            )
             spectra, distances, derived = jax.device_get(self._compiled(*arguments))
-            if not np.isfinite(spectra).all():
+            if not np.isfinite(spectra["tt"]).all():
                 self._predict(*arguments)  # outside jit, a bad point says what is wrong with it
                 return False
         except ValueError as error:
@@ -150,7 +158,7 @@ class Emulator(_Theory):  # type: ignore[misc]
     def get_Cl(self, ell_factor: bool = False, units: str | float = "FIRASmuK2") -> Json:
         "The lensed spectra from l = 0."
         scale = _UNITS[units] if isinstance(units, str) else _UNITS["1"] * units**2
-        spectra = dict(zip(SPECTRA, self.current_state["spectra"], strict=True))
+        spectra = self.current_state["spectra"]
         ell = np.arange(len(spectra["tt"]))
         squared = np.maximum(ell * (ell + 1.0), 1)
         to_c = 1 if ell_factor else 2 * np.pi / squared

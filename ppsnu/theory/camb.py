@@ -197,7 +197,8 @@ class Camb(Solver):
             lensed = results.get_total_cls(self.lmax, CMB_unit=unit)
             if sharp:
                 low = low_multipole_parameters(cosmology, 200, 8, self.settings)
-                low.InitPower, low.DoLensing, top = parameters.InitPower, False, min(150, self.lmax)
+                low.InitPower, low.DoLensing = camb_power(TABLE_K, power[0]), False
+                top = min(150, self.lmax)
                 finer, coarser = (
                     run.get_unlensed_scalar_cls(top, CMB_unit=unit)
                     for run in (camb.get_results(low), results)

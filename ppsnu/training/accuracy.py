@@ -203,12 +203,15 @@ def measure(emulator: Emulator, sets: Json, folder: Path, seed: int, **options: 
 
 
 def accuracy_table(emulator: Emulator | CosmoPower) -> str:
-    "The accuracy that an emulator records, in Markdown: the median and the worst of each error."
+    "The accuracy that an emulator records, in Markdown."
     sets = emulator.accuracy
     heads = [f"{name}, {found['points']} points" for name, found in sets.items()]
-    lines = [f"| median / worst | {' | '.join(heads)} |", "|---" * (1 + len(sets)) + "|"]
+    lines = [f"| median / 99% / worst | {' | '.join(heads)} |", "|---" * (1 + len(sets)) + "|"]
     for key in dict.fromkeys(key for found in sets.values() for key in found["errors"]):
         spreads = (found["errors"].get(key) for found in sets.values())
-        cells = (f"{spread[0]:.2g} / {spread[-1]:.2g}" if spread else "" for spread in spreads)
+        cells = (
+            " / ".join(f"{spread[i]:.2g}" for i in (0, 2, 3)) if spread else ""
+            for spread in spreads
+        )
         lines.append(f"| {key} | {' | '.join(cells)} |")
     return "\n".join(lines)
