@@ -28,7 +28,7 @@ MAX_STORED_RUNS = 10_000
 def _name(solver: Solver, cosmology: Cosmology, table: Floats) -> str:
     paths, values = zip(*jax.tree.leaves_with_path(cosmology), strict=True)
     words = [type(solver), solver.describe(), version("ppsnu"), *map(jax.tree_util.keystr, paths)]
-    numbers = np.hstack([*values, table]).astype(np.float32)
+    numbers = np.hstack([*values, np.ravel(table)]).astype(np.float32)
     return f"{sha256(repr(words).encode() + numbers.tobytes()).hexdigest()}.npz"
 
 
