@@ -191,7 +191,9 @@ def measure(emulator: Emulator, sets: Json, folder: Path, seed: int, **options: 
     "Percentiles of the `errors` on each of the test `sets`. CAMB's runs are kept in `folder`."
     accuracy = {}
     for name, trials in filter(lambda item: item[1], sets.items()):
-        runs = run_all(reference_run, trials, folder / name.replace(" ", "-"), **options)
+        is_sharp = isinstance(trials[0][1], Feature) and not options.get("executor")
+        own = options | {"workers": 1} if is_sharp else options
+        runs = run_all(reference_run, trials, folder / name.replace(" ", "-"), **own)
         solved = [(t, as_prediction(t[0], run)) for t, run in zip(trials, runs, strict=True) if run]
         if name == ODDS_TEST[0]:
             found = _odds_errors(emulator, solved)
