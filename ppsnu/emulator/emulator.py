@@ -111,10 +111,8 @@ class Emulator(Theory):
                 has = " or ".join(self.extensions) or "ΛCDM alone"
                 raise OutsideRange(f"This emulator has {has}, and not {wanted}. {USE_CAMB}")
             own_box, extension = self.extensions[name := min(having, key=len)]
-            box, about = (
-                box | (own_box if name == wanted else box_of(wanted)),
-                about | {"extension": wanted},
-            )
+            box = box | (own_box if name == wanted else box_of(wanted))
+            about = about | {"extension": wanted}
             ranges = np.c_[ranges, extension.ranges]
             recombination, smooth = extension.apply(recombination, smooth)
         smooth = smooth.short() if lmax == LMAX else smooth
@@ -151,10 +149,8 @@ def _check_value(emulator: Emulator) -> Floats:
     "Outputs of every part at one arbitrary point. NumPy computes them, so nothing has to compile."
     point = Cosmology(ombh2=0.022, omch2=0.12, tau=0.06, H0=67, neutrino_masses=(0, 0.03, 0.05))
     smooth, fine = emulator.smooth, emulator.fine
-    x, wavy = (
-        to_cube(variables(point, 1.04), emulator.variable_ranges),
-        np.exp(np.sin(smooth.ln_kd) / 3),
-    )
+    x = to_cube(variables(point, 1.04), emulator.variable_ranges)
+    wavy = np.exp(np.sin(smooth.ln_kd) / 3)
     outputs: tuple[Numbers, ...] = (emulator.recombination(x), *smooth(x, 0.06, wavy)[:4])
     if fine:
         outputs += fine(smooth, x, 0.06, np.exp(np.sin(30 * fine.ln_kd) / 9))[:4]

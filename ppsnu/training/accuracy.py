@@ -151,11 +151,11 @@ def errors(emulator: Emulator, trial: Trial, theirs: Prediction) -> dict[str, fl
     planck = cast(GaussianBands, dataset("planck_ttteee"))
     found: Json = {"d2, Planck": planck.distance(short, theirs)}
     found |= {"d2, ACT": _act().distance(long, theirs)} if emulator.lmax > LMAX else {}
+    high = (relative(long, name)[2999:] for name in ("tt", "ee"))
     found |= {
         "low-l TT / cosmic variance": relative(short, "tt")[:28] / cosmic_variance,
         "low-l EE / cosmic variance": relative(short, "ee")[:28] / cosmic_variance,
-        "TT and EE above l = 3000 [%]": 100
-        * np.r_[0, relative(long, "tt")[2999:], relative(long, "ee")[2999:]],
+        "TT and EE above l = 3000 [%]": 100 * np.hstack([0, *high]),
         "BB to l = 2508 [%]": 100 * relative(short, "bb"),
         "BB to the last l [%]": 100 * relative(long, "bb"),
         "potential at L = 8-400 [%]": 100 * relative(short, "pp")[6:399],

@@ -132,9 +132,8 @@ def node_kernels(
         to_nodes, b = spline_matrix(ell, own), mixing[: len(own), None]
         kernels = np.array([to_nodes @ (run[f"{kind}kernels"] @ from_nodes) for run in runs])
         tt, te, ee, bb = unscattered * np.moveaxis(kernels, 1, 0)
-        maps = {"tt": tt, "ee": ee, "mixed": tt + 2 * b * te + b**2 * ee} | (
-            {"bb": bb} if kind else {}
-        )
+        maps = {"tt": tt, "ee": ee, "mixed": tt + 2 * b * te + b**2 * ee}
+        maps |= {"bb": bb} if kind else {}
         found |= {kind + name: (own, kernel) for name, kernel in maps.items()}
     to_nodes = potential_matrix(runs[0]["ell"], potential_nodes)
     found["pp"] = potential_nodes, np.array([to_nodes @ r["kernels"][3] @ from_nodes for r in runs])
