@@ -1868,6 +1868,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                 'ppsnu/training/fine_tier.py'),
                                           'ppsnu.training.fine_tier._lensing_matrices': ( '11_training/fine_tier.html#_lensing_matrices',
                                                                                           'ppsnu/training/fine_tier.py'),
+                                          'ppsnu.training.fine_tier._low_pass': ( '11_training/fine_tier.html#_low_pass',
+                                                                                  'ppsnu/training/fine_tier.py'),
                                           'ppsnu.training.fine_tier.fine_design': ( '11_training/fine_tier.html#fine_design',
                                                                                     'ppsnu/training/fine_tier.py'),
                                           'ppsnu.training.fine_tier.fine_run': ( '11_training/fine_tier.html#fine_run',

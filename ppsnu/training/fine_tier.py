@@ -21,6 +21,7 @@ from ..emulator.emulator import Emulator
 from ..emulator.fine import Band, Bands, Fine
 from ..emulator.forms import FINE_BOX
 from ..emulator.lensing import Lensing
+from ..emulator.response import VARIABLES
 from ..physics.cosmology import Cosmology
 from ..primordial.power_law import REFERENCE
 from ..theory.camb import camb_parameters, low_multipole_parameters
@@ -89,6 +90,13 @@ def _lensing_matrices(lensing: Lensing, pp: Floats) -> Floats:
     )
 
 
+def _low_pass() -> Floats:
+    "A filter on the smooth tier's nodes in k. It stops frequencies above 13, at k D* = 30 to 1300."
+    differences = np.diff(np.eye(len(LN_KD)), 8, axis=0) / (2 * np.sin(13 * 0.15 / 2)) ** 8
+    penalised = differences[(LN_KD[4:-4] > 3.5) & (LN_KD[4:-4] < 7.2)]
+    return np.asarray(np.linalg.inv(np.eye(len(LN_KD)) + penalised.T @ penalised))
+
+
 def with_fine_tier(
     emulator: Emulator, cosmologies: Sequence[Cosmology], runs: Sequence[Arrays], shapes: Floats
 ) -> Emulator:
@@ -101,12 +109,13 @@ def with_fine_tier(
     strength = smooth.lensing.variance[0]  # at its widest angle
     nodes = np.r_[FINE_NODES, smooth.nodes[smooth.nodes > FINE_NODES[-1] + 20]]
     from_smooth, root = spline_matrix(LN_KD, FINE_LN_KD), np.sqrt(np.gradient(FINE_LN_KD))
-    to_smooth = np.linalg.pinv(from_smooth * root[:, None]) * root
+    to_smooth = _low_pass() @ np.linalg.pinv(from_smooth * root[:, None]) * root
     to_nodes, strength = spline_matrix(smooth.nodes, nodes), strength / (strength @ pp)
     no_bands = [cast(Bands, None)] * 3
     shell = Fine(FINE_LN_KD, nodes, to_smooth, from_smooth, to_nodes, strength, *no_bands)
 
     x = places(cosmologies, runs, emulator.variable_ranges)
+    varied = np.eye(x.shape[1])[[name not in ("mass spread", "mass skew") for name in VARIABLES]]
     levels = np.array(
         [shell.levels(smooth, place, c.tau) for place, c in zip(x, cosmologies, strict=True)]
     )
@@ -119,7 +128,8 @@ def with_fine_tier(
         for multipoles, reach, rank in _BANDS:
             rows = slice(*np.searchsorted(FINE_NODES, multipoles))
             columns = slice(*np.searchsorted(np.exp(FINE_LN_KD), reach))
-            parts.append(fit_band(x, kernels[:, index, rows, columns], columns.start, rank))
+            band = fit_band(x @ varied.T, kernels[:, index, rows, columns], columns.start, rank)
+            parts.append(replace(band, slopes=band.slopes @ varied))
         return Bands(parts[0], parts[1], parts[2], weak[index, rows, rows])
 
     return replace(emulator, fine=replace(shell, tt=bands(0), te=bands(1), ee=bands(2)))
