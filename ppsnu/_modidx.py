@@ -1896,6 +1896,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                              'ppsnu/training/network.py'),
                                         'ppsnu.training.network._initial': ( '11_training/network.html#_initial',
                                                                              'ppsnu/training/network.py'),
+                                        'ppsnu.training.network._with_last_layer_solved': ( '11_training/network.html#_with_last_layer_solved',
+                                                                                            'ppsnu/training/network.py'),
                                         'ppsnu.training.network.fit_network': ( '11_training/network.html#fit_network',
                                                                                 'ppsnu/training/network.py')},
             'ppsnu.training.network_accuracy': { 'ppsnu.training.network_accuracy.measure_network': ( '11_training/network_accuracy.html#measure_network',

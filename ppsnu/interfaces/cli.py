@@ -273,8 +273,8 @@ def _train(
 
     if "epochs" in options and not network:
         raise ValueError("--epochs needs --network.")
-    if emulator and "free" not in options:
-        raise ValueError("--emulator needs --free.")
+    if emulator and not network and "free" not in options:
+        raise ValueError("--emulator needs --free or --network.")
     if network and "free" in options:
         raise ValueError("The network has no extensions. Give --network or --free.")
     kind = "network" if network else "emulator"
@@ -282,7 +282,9 @@ def _train(
     job = train_network if network else train_extension if "free" in options else train
     out = out or Path("results") / kind
     with locked(out, _ROOM):
-        base: Json = {"base": ppsnu.Emulator.load(emulator)} if "free" in options else {}
+        base: Json = (
+            {"base": emulator if network else ppsnu.Emulator.load(emulator)} if emulator else {}
+        )
         trained = job(out, **base, **options)
     print(f"{accuracy_table(trained)}\n\nWritten to {out / kind}.npz")
     return 0

@@ -131,7 +131,11 @@ def parser() -> ArgumentParser:
     purpose = "train an emulator on CAMB; run it again to resume"
     add = _command(commands, "train", purpose, "results/emulator or results/network")
     add("--free NAME", str, "extend an emulator to w0 and wa, nnu, or all three", **_MANY)
-    add("--emulator FILE", Path, "the one to extend (default: the shipped one)")
+    add(
+        "--emulator FILE",
+        Path,
+        "the one to extend (default: the shipped one), or a network to go on from",
+    )
     add("--network", bool, "train paper 1's CosmoPower network instead")
     add("--runs N", int, "training cosmologies (default: 780; 300 for --free; 1200 for --network)")
     add("--points N", int, "test cosmologies (default: 60; 32 for --free; 120 for --network)")

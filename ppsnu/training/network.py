@@ -35,8 +35,9 @@ def _initial(sizes: Sequence[int], rng: np.random.Generator) -> Weights:
     return {name: jnp.asarray(weight, "float32") for name, weight in weights.items()}
 
 
-def _forward(weights: Weights, x: Array) -> Array:
-    for i in range((len(weights) + 2) // 4):
+def _forward(weights: Weights, x: Array, less: int = 0) -> Array:
+    "The output, or that of an earlier layer, with so many layers `less`."
+    for i in range((len(weights) + 2) // 4 - less):
         # A GPU's default for single precision keeps only three digits.
         x = jnp.matmul(x, weights[f"W_{i}"], precision="highest") + weights[f"b_{i}"]
         if f"betas_{i}" in weights:
@@ -48,11 +49,19 @@ def _forward(weights: Weights, x: Array) -> Array:
 LEARNING_RATES, BATCH, PATIENCE = (1e-2, 1e-3, 1e-4, 1e-5, 1e-6), 1024, 100
 
 
+def _with_last_layer_solved(weights: Weights, x: Array, y: Array) -> Weights:
+    hidden, last = np.c_[_forward(weights, x, less=1), np.ones(len(x))], len(weights) // 4
+    normal = hidden.T @ hidden + 1e-6 * np.eye(hidden.shape[1])
+    solved = jnp.asarray(np.linalg.solve(normal, hidden.T @ np.asarray(y)), "float32")
+    return weights | {f"W_{last}": solved[:-1], f"b_{last}": solved[-1]}
+
+
 def fit_network(
     inputs: Floats,
     spectra: Floats,
     held_out: Flags,
     *,
+    start: Arrays | None = None,
     epochs: int = 1500,
     hidden: Sequence[int] = HIDDEN,
     seed: int = 0,
@@ -60,6 +69,7 @@ def fit_network(
 ) -> Arrays:
     """The arrays of a CosmoPower file. The rows `held_out` are for validation.
 
+    With the arrays of another such file as its `start`, it goes on from that, at lower rates.
     Its `losses` have a row for each epoch: the learning rate, and the training and validation loss.
     """
     optax = import_optional("optax", extra="cosmopower")
@@ -67,6 +77,7 @@ def fit_network(
     features = np.log10(spectra)
     arrays: Json = {"parameters_mean": inputs.mean(0), "parameters_std": inputs.std(0)}
     arrays |= {"features_mean": features.mean(0, float), "features_std": features.std(0, float)}
+    arrays = {name: (start or arrays)[name] for name in arrays}
     x = (inputs - arrays["parameters_mean"]) / arrays["parameters_std"]
     y = (features - arrays["features_mean"]) / arrays["features_std"]
     training, validation = (
@@ -100,8 +111,11 @@ def fit_network(
         (weights, state), values = jax.lax.scan(step, (weights, state), batches)
         return weights, state, jnp.stack([values.mean(), loss(weights, *validation)])
 
-    best, lowest, losses = _initial([x.shape[1], *hidden, y.shape[1]], rng), np.inf, []
-    for rate in LEARNING_RATES:
+    best, losses = _initial([x.shape[1], *hidden, y.shape[1]], rng), []
+    if start:
+        best, losses = {name: jnp.asarray(start[name]) for name in best}, start["losses"].tolist()
+    lowest = loss(best, *validation)
+    for rate in LEARNING_RATES[2:4] if start else LEARNING_RATES:
         weights, state, last_gain = best, adam.init(best), 0
         for number in progress_bar(range(epochs), f"learning rate {rate:g}", progress):
             batches = np.resize(rng.permutation(size), (-(-size // BATCH), min(size, BATCH)))
@@ -113,6 +127,10 @@ def fit_network(
                 best, lowest, last_gain = weights, losses[-1][2], number
             if number - last_gain >= PATIENCE:
                 break
+
+    solved = _with_last_layer_solved(best, *training)
+    if (last := loss(solved, *validation)) < lowest:
+        best, losses = solved, [*losses, [0, loss(solved, *training), last]]
 
     arrays |= {"n_parameters": x.shape[1], "parameters": [f"input_{i}" for i in range(x.shape[1])]}
     arrays |= {"n_modes": y.shape[1], "modes": np.arange(2, 2 + y.shape[1]), "n_hidden": hidden}

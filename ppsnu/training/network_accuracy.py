@@ -23,7 +23,7 @@ from ppsnu.core.checks import (
     check_seed,
     import_optional,
 )
-from ..core.storage import write
+from ..core.storage import read, write
 from ..data.bandpowers import GaussianBands
 from ..data.catalogue import dataset
 from ..theory.camb import Camb
@@ -74,6 +74,7 @@ def measure_network(predict: Callable[[Any], Any], inputs: Floats, theirs: Float
 def train_network(
     folder: PathName,
     *,
+    base: PathName | None = None,
     runs: int = 1200,
     points: int = 120,
     epochs: int = 1500,
@@ -82,10 +83,14 @@ def train_network(
     progress: bool = True,
     **options: Any,
 ) -> CosmoPower:
-    "Train the network on `runs` cosmologies, test it on `points` others, and save it in `folder`."
+    """Train the network on `runs` cosmologies, test it on `points` others, and save it in `folder`.
+
+    It goes on from the network in the file `base`, if there is one.
+    """
     check_integer("runs", runs, 2, MAX_RUNS)
     check_integer("points", points, 2, 1000)
-    check_integer("epochs", epochs, 1, 100_000)
+    check_integer("epochs", epochs, 0 if base else 1, 100_000)
+    before, start = read(base, "network") if base else ({}, None)
     for needed in ("optax", "cosmopower_jax"):  # before the CAMB runs, not after them
         import_optional(needed, extra="cosmopower")
     folder = as_path(folder)
@@ -96,11 +101,12 @@ def train_network(
     solved = np.isfinite(spectra).all(1)
     held_out = np.arange(len(inputs)) // SPECTRA_PER_RUN % 10 == 0
     examples = inputs[solved], spectra[solved], held_out[solved]
-    arrays = fit_network(*examples, epochs=epochs, seed=seed, progress=progress)
+    arrays = fit_network(*examples, start=start, epochs=epochs, seed=seed, progress=progress)
     arrays["parameters"] = np.array([*TABLE_1, *(f"z_{i}" for i in range(1, 21))])
     provenance = {"trained_on": Camb(**NETWORK_SETTINGS).describe(), "runs": runs, "seed": seed}
     provenance |= {"spectra": int(solved.sum()), "failures": int(np.sum(~solved))}
     provenance |= {"epochs": len(arrays["losses"]), "device": jax.devices()[0].device_kind}
+    provenance |= {"base": before["provenance"]} if base else {}
 
     with TemporaryDirectory() as scratch:
         write(
