@@ -28,7 +28,6 @@ def _not_negative(spectrum: PowerFunction, k: Array, symbol: str) -> Array:
     with needs_jax(symbol):
         given = spectrum(k)
     xp = numpy_for(given, k)
-    power: Array
     power, k = xp.asarray(given, float), xp.asarray(k)
     if power.shape not in ((), k.shape):
         raise ValueError(
@@ -36,7 +35,7 @@ def _not_negative(spectrum: PowerFunction, k: Array, symbol: str) -> Array:
         )
     power = xp.broadcast_to(power, k.shape)
     physical = xp.isfinite(power) & (power >= 0)
-    return check_value(
+    checked: Array = check_value(
         power,
         physical,
         lambda: (
@@ -44,6 +43,7 @@ def _not_negative(spectrum: PowerFunction, k: Array, symbol: str) -> Array:
             "It must be finite and not negative; give P itself, not its logarithm."
         ),
     )
+    return checked
 
 
 def tabulate(spectrum: PowerFunction, k: Array) -> Array:
