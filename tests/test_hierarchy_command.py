@@ -16,7 +16,7 @@ EMBEDDED = ["planck_tt", "lowl_tt", "lowl_ee_lite", "desi_dr2"]
 
 @pytest.fixture(scope="module")
 def by_nuts():
-    return pn.hierarchy(EMBEDDED, mass_prior="sum", draws=500, progress=False)
+    return pn.hierarchy(EMBEDDED, mass_prior="sum", progress=False)
 
 
 @pytest.mark.slow

@@ -114,7 +114,7 @@ def test_a_solver_that_fails_everywhere_says_why():
         ({"omk": 0.01}, pn.Emulator.load, "It needs CAMB"),
         ({"omk": 0.01}, pn.Class, "Unknown parameter 'omk'"),
         ({"zrei": 7.7}, None, "Give tau"),
-        ({"r": 0.01}, None, "cannot vary it"),
+        ({"sigma8": 0.8}, None, "It is derived"),
         ({"omk": 5}, None, "omk = 5 is outside"),
     ],
 )
