@@ -106,7 +106,7 @@ def test_a_massless_lightest_neutrino_is_an_ordinary_point(name, prior, ordering
 @pytest.mark.slow
 def test_low_l_polarisation_replaces_the_tau_prior(data_files):
     data = ["planck_tt", "lowl_tt", "lowl_ee_sroll2", "planck_lensing", "desi_dr2"]
-    result = pn.reconstruct(data, draws=500, progress=False)
+    result = pn.reconstruct(data, progress=False)
     assert result.settings["priors"]["tau"] == "Uniform(0.01, 0.8)" and result.converged
     assert 0.005 < result.parameters["tau"]["sd"] < 0.009  # the 2015 prior alone gives 0.022
 
