@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import ppsnu as pn
+from ppsnu.emulator.response import VARIABLES
 from ppsnu.physics.neutrinos import delta_tilde_from_masses
 from ppsnu.samplers.chains import Whitening
 from ppsnu.samplers.optimiser import LaplaceApproximation
@@ -62,7 +63,8 @@ def test_neither_the_angle_nor_the_order_of_masses_changes_a_prediction(H0, mass
 @given(seeds, st.floats(0.1, 3))
 def test_unlensed_spectra_are_linear_in_the_primordial_one(seed, factor):
     rng, response = np.random.default_rng(seed), pn.Emulator.load().smooth.ee
-    x, (one, other) = rng.uniform(-0.9, 0.9, 6), rng.uniform(0.5, 2, (2, response.kernels.shape[2]))
+    x = rng.uniform(-0.9, 0.9, len(VARIABLES))
+    one, other = rng.uniform(0.5, 2, (2, response.kernels.shape[2]))
     assert_allclose(
         response(x, one + factor * other), response(x, one) + factor * response(x, other)
     )
