@@ -38,6 +38,6 @@ def test_the_command_line_checks_a_result_on_the_cluster(client, in_process, cap
     )
     before, data = len(client.get_task_stream()), "--data planck_tt lowl_tt lowl_ee_lite desi_dr2"
     line = "ppsnu hierarchy --check 500 --scheduler tcp://HOST:8786"
-    assert in_process(line, f"{address} {data} --mass-prior sum --draws 500 --check 20") == 0
+    assert in_process(line, f"{address} {data} --mass-prior sum --check 20") == 0
     assert "Passed the check with Camb at 20 draws" in capsys.readouterr().out
     assert len(client.get_task_stream()) == before + 20

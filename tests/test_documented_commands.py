@@ -47,7 +47,7 @@ def test_hierarchy_with_dark_energy(in_process, data_files, capsys):
 
 @pytest.mark.slow
 def test_hierarchy_with_a_free_spectrum(in_process, data_files):
-    assert in_process("ppsnu hierarchy --free-spectrum", "--draws 600") == 0
+    assert in_process("ppsnu hierarchy --free-spectrum") == 0
     result = pn.load("results/hierarchy")
     assert "z_20" in result.samples and result.findings["odds"]["value"] > 2
 

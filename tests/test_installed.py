@@ -21,7 +21,7 @@ sys.addaudithook(refuse)
 import ppsnu.interfaces.cli as cli
 
 assert cli.__file__.startswith(sys.argv[1]), cli.__file__
-sys.exit(cli.main([*"ppsnu reconstruct --out run".split()[1:], "--draws", "500"]))
+sys.exit(cli.main("ppsnu reconstruct --out run".split()[1:]))
 """
 
 

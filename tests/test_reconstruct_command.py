@@ -140,7 +140,7 @@ def test_bad_input_is_named(arguments, cause, tmp_path, capsys):
 
 @pytest.mark.slow
 def test_a_free_mean_and_a_rough_kernel_recover_the_tilt(in_process, tmp_path):
-    options = "--free-mean --kernel matern32 --sigma 0.002 --draws 500 --tau-prior 2018 --out ."
+    options = "--free-mean --kernel matern32 --sigma 0.002 --tau-prior 2018 --out ."
     assert in_process("ppsnu reconstruct", options) == 0
     ns = summary_of(tmp_path)["parameters"]["ns"]  # Planck 2018 VI has 0.9626 ± 0.0057
     assert abs(ns["mean"] - 0.9626) < 0.002 and abs(ns["sd"] / 0.0057 - 1) < 0.15
